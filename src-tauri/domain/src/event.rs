@@ -1,0 +1,105 @@
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{Error, IncompleteReason, MessageId, MessageStatus, RunId, RunStatus, ThreadId, Timestamp, Usage};
+
+/// Something that happened in a run, told after it was saved.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Event {
+    #[serde(flatten)]
+    pub kind: EventKind,
+    pub thread_id: ThreadId,
+    pub run_id: RunId,
+    /// Counts a run's events from 1, without gaps.
+    pub seq: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum EventKind {
+    RunStatus {
+        status: RunStatus,
+        usage: Option<Usage>,
+        /// In US dollars; `None` unless every call's price is known.
+        cost: Option<f64>,
+        error: Option<Error>,
+        incomplete_reason: Option<IncompleteReason>,
+    },
+    AgentUpdated {
+        agent: String,
+    },
+    MessageStarted {
+        message_id: MessageId,
+    },
+    /// `part` is the index of the part that the text belongs to.
+    TextDelta {
+        message_id: MessageId,
+        part: usize,
+        text: String,
+    },
+    ReasoningDelta {
+        message_id: MessageId,
+        part: usize,
+        text: String,
+    },
+    Citation {
+        message_id: MessageId,
+        url: String,
+        title: String,
+    },
+    Image {
+        message_id: MessageId,
+        file: String,
+        media_type: String,
+    },
+    MessageOutput {
+        message_id: MessageId,
+        status: MessageStatus,
+        text: String,
+    },
+    /// `hosted` marks a tool of the service's own, which ends with `hosted_tool_ended`.
+    ToolCallStarted {
+        call_id: String,
+        name: String,
+        hosted: bool,
+    },
+    HostedToolEnded {
+        call_id: String,
+        summary: String,
+    },
+    /// `arguments` is null when what the model wrote, `raw_arguments`, is not JSON.
+    ToolCall {
+        call_id: String,
+        name: String,
+        arguments: Value,
+        raw_arguments: Option<String>,
+    },
+    ApprovalRequired {
+        call_id: String,
+        name: String,
+        arguments: Value,
+    },
+    ToolOutput {
+        call_id: String,
+        output: String,
+        is_error: bool,
+    },
+    /// A model call failed, and is made again at `at`.
+    Retrying {
+        attempt: u32,
+        retries: u32,
+        at: Timestamp,
+        error: Error,
+    },
+    /// The thread no longer fits, and the model is being asked for a summary.
+    Summarising,
+    /// The month's cost, in US dollars, has passed the amount that the user set.
+    BudgetWarning {
+        spent: f64,
+        budget: f64,
+    },
+    RawResponse {
+        data: Value,
+    },
+}

@@ -1,0 +1,45 @@
+//! Bobbin's nouns and the rules between them. Nothing here does I/O.
+
+mod agent;
+mod error;
+mod event;
+mod id;
+pub mod limits;
+mod message;
+mod model;
+mod part;
+mod provider;
+mod run;
+mod settings;
+mod thread;
+mod time;
+mod tool;
+mod usage;
+
+pub use agent::*;
+pub use error::*;
+pub use event::*;
+pub use id::*;
+pub use message::*;
+pub use model::*;
+pub use part::*;
+pub use provider::*;
+pub use run::*;
+pub use settings::*;
+pub use thread::*;
+pub use time::*;
+pub use tool::*;
+pub use usage::*;
+
+/// The word that stands for a plain enum's value in JSON, in the database and in the terminal.
+pub fn word(value: &impl serde::Serialize) -> String {
+    match serde_json::to_value(value) {
+        Ok(serde_json::Value::String(word)) => word,
+        _ => unreachable!("only enums without fields are words"),
+    }
+}
+
+/// The reverse of [`word`].
+pub fn from_word<T: serde::de::DeserializeOwned>(word: &str) -> Result<T, serde::de::value::Error> {
+    T::deserialize(serde::de::value::StrDeserializer::new(word))
+}

@@ -1,0 +1,58 @@
+//! Sizes past which Bobbin refuses. `docs/limits.md` lists them.
+
+use std::time::Duration;
+
+use crate::{Error, Result};
+
+pub const NAME_CHARS: usize = 256;
+pub const DESCRIPTION_CHARS: usize = 512;
+pub const INSTRUCTIONS_CHARS: usize = 256_000;
+pub const MESSAGE_CHARS: usize = 1_500_000;
+/// Ends a stream that never does.
+pub const ANSWER_BYTES: usize = 16 << 20;
+pub const CALLS_PER_TURN: usize = 128;
+pub const TOOLS_PER_AGENT: usize = 128;
+pub const QUEUED_PER_THREAD: usize = 100;
+pub const APPROVAL_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+pub fn check_length(what: &str, text: &str, most: usize) -> Result<()> {
+    if text.len() > most && text.chars().nth(most).is_some() {
+        return Err(Error::invalid(format!("{what} can hold at most {most} characters. Shorten it.")));
+    }
+    Ok(())
+}
+
+/// A name or title as it is stored: one line, trimmed, not empty.
+pub fn clean_name(what: &str, name: &str) -> Result<String> {
+    let words = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let name = words.collect::<Vec<_>>().join(" ");
+    if name.is_empty() {
+        return Err(Error::invalid(format!("{what} cannot be empty.")));
+    }
+    check_length(what, &name, NAME_CHARS)?;
+    Ok(name)
+}
+
+pub fn check_message(text: &str) -> Result<()> {
+    if text.trim().is_empty() {
+        return Err(Error::invalid("The message is empty. Write something first."));
+    }
+    check_length("A message", text, MESSAGE_CHARS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn length_counts_characters_not_bytes() {
+        assert!(check_length("It", "北京市", 3).is_ok());
+        assert!(check_length("It", "北京市区", 3).is_err());
+    }
+
+    #[test]
+    fn names_become_one_line() {
+        assert_eq!(clean_name("It", " Trip\r\n to\u{1b} Lisbon ").unwrap(), "Trip to Lisbon");
+        assert!(clean_name("It", " \n").is_err());
+    }
+}

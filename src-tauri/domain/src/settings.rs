@@ -1,0 +1,21 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::ModelRef;
+
+/// What the window and the terminal share. The window's own preferences are kept apart.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    /// Whether the window asks the model for a new thread's title.
+    pub model_titles: bool,
+    /// US dollars a month, past which Bobbin warns.
+    pub monthly_budget: Option<f64>,
+    pub favourite_models: Vec<ModelRef>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { model_titles: true, monthly_budget: None, favourite_models: Vec::new() }
+    }
+}

@@ -1,0 +1,57 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{AgentId, MessageId, ModelRef, RunStatus, Spend, ThreadId, Timestamp};
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Thread {
+    pub id: ThreadId,
+    pub title: String,
+    #[serde(flatten)]
+    pub recipient: Recipient,
+    pub pinned: bool,
+    pub unread: bool,
+    /// The status of its live run, if it has one.
+    pub live: Option<RunStatus>,
+    pub spend: Spend,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    pub trashed_at: Option<Timestamp>,
+}
+
+/// Who answers a thread's next message.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Recipient {
+    /// `None`, like an agent that was deleted, means the default agent.
+    pub agent: Option<AgentId>,
+    /// Overrides the agent's model.
+    pub model: Option<ModelRef>,
+}
+
+/// A message that was sent while its thread had a live run.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct QueuedMessage {
+    pub id: MessageId,
+    pub text: String,
+    /// It waits for the user, because the run before it did not complete.
+    pub held: bool,
+}
+
+/// What the model was last sent of a branch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ContextView {
+    /// The depth from which it got every message.
+    pub start: u32,
+    /// Whether it also got the thread's first message.
+    pub keeps_opening: bool,
+    /// Stands for the messages before `start`.
+    pub summary: Option<String>,
+    /// The window that the prompt was fitted to, if the model's is known.
+    pub window: Option<u32>,
+    /// Tokens in the prompt and the answer.
+    pub used: u32,
+    /// The service's token count over Bobbin's estimate.
+    pub scale: f64,
+    /// Names the model and settings that `start` and `scale` hold for.
+    pub fitted_for: String,
+}
