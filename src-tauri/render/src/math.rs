@@ -1,0 +1,53 @@
+//! LaTeX to MathML.
+
+use std::{panic, sync::LazyLock, thread};
+
+use math_core::{LatexToMathML, MathDisplay};
+
+use crate::limits::{MAX_MATH_BYTES, MAX_MATH_DEPTH};
+
+/// math-core recurses with no limit of its own. This is ample for one level, even unoptimised.
+const STACK_PER_LEVEL: usize = 128 * 1024;
+const LEVELS_ON_CALLERS_STACK: usize = 8;
+
+static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(LatexToMathML::default);
+
+/// `None` if the LaTeX is wrong, unsupported or past a limit.
+pub fn mathml(latex: &str, display: bool) -> Option<String> {
+    if latex.len() > MAX_MATH_BYTES {
+        return None;
+    }
+    let latex = without_labels(latex);
+    let display = if display { MathDisplay::Block } else { MathDisplay::Inline };
+    let convert = || CONVERTER.convert_with_local_state(&latex, display).ok().map(|result| result.mathml);
+
+    // `\sqrt\sqrt x` nests without braces, so count everything that could open a level.
+    let levels = latex.chars().filter(|&c| matches!(c, '\\' | '{' | '^' | '_') || !c.is_ascii()).count();
+    let mathml = if levels <= LEVELS_ON_CALLERS_STACK {
+        panic::catch_unwind(convert).ok()?
+    } else {
+        let roomy = thread::Builder::new().stack_size(levels * STACK_PER_LEVEL);
+        thread::scope(|scope| roomy.spawn_scoped(scope, convert).ok()?.join().ok())?
+    };
+    mathml.filter(|mathml| is_inert_and_shallow(mathml))
+}
+
+/// A label would become an id, which could clash with one of the window's.
+fn without_labels(latex: &str) -> String {
+    let mut parts = latex.split(r"\label{");
+    let first = parts.next();
+    first.into_iter().chain(parts.map(|part| part.split_once('}').map_or(part, |(_, rest)| rest))).collect()
+}
+
+fn is_inert_and_shallow(mathml: &str) -> bool {
+    let mut depth = 0_usize;
+    mathml.split('<').skip(1).all(|rest| {
+        let tag = rest.split_once('>').map_or(rest, |(tag, _)| tag);
+        if tag.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !tag.ends_with('/') {
+            depth += 1;
+        }
+        depth <= MAX_MATH_DEPTH && !tag.contains(" href=") && !tag.contains(" id=")
+    })
+}
