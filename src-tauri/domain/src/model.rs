@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ProviderId, Usage};
+use crate::{Effort, ProviderId, Usage};
 
 /// A model at a provider.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
@@ -19,6 +19,32 @@ pub struct ModelInfo {
     pub max_output: Option<u32>,
     pub price: Option<Price>,
     pub calls_tools: Option<bool>,
+    pub reasons: Option<bool>,
+    /// The efforts that it can be asked for.
+    pub efforts: Option<Vec<Effort>>,
+    /// Whether its reasoning is set as a number of tokens, and not as a level.
+    pub reasons_by_budget: Option<bool>,
+    /// Whether it accepts a temperature and a top P.
+    pub takes_sampling: Option<bool>,
+    pub returns_images: Option<bool>,
+}
+
+impl ModelInfo {
+    /// Fills what is unknown from `other`.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            id: self.id,
+            context_window: self.context_window.or(other.context_window),
+            max_output: self.max_output.or(other.max_output),
+            price: self.price.or(other.price),
+            calls_tools: self.calls_tools.or(other.calls_tools),
+            reasons: self.reasons.or(other.reasons),
+            efforts: self.efforts.or(other.efforts),
+            reasons_by_budget: self.reasons_by_budget.or(other.reasons_by_budget),
+            takes_sampling: self.takes_sampling.or(other.takes_sampling),
+            returns_images: self.returns_images.or(other.returns_images),
+        }
+    }
 }
 
 /// US dollars per million tokens.

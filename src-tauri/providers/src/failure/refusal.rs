@@ -1,0 +1,134 @@
+//! Finds the parameter that a service refused.
+
+use super::Report;
+use crate::prompt::Parameter::{self, *};
+
+/// Phrases that blame one parameter by themselves, the narrowest first.
+const TELLTALES: &[(Parameter, &[&str])] = &[
+    (EffortWithTools, &["tools with reasoning_effort"]),
+    (
+        WebSearchWithTools,
+        &[
+            "cannot be combined",
+            "tool use with function calling",
+            "multiple tools are supported only",
+            "server_side_tool_invocations",
+        ],
+    ),
+    (
+        OutputSchema,
+        &[
+            "response mime type",
+            "json mode cannot be combined",
+            "json mode is not enabled",
+            "response_format type is unavailable",
+        ],
+    ),
+    (ReasoningSummary, &["reasoning summaries"]),
+    (EncryptedReasoning, &["encrypted content is not supported"]),
+    (
+        ReasoningEcho,
+        &[
+            "invalid `signature`",
+            "invalid_encrypted_content",
+            "corrupted thought signature",
+            "thought signature is not valid",
+            "blocks in the latest assistant message cannot be modified",
+        ],
+    ),
+    (RepeatedRoles, &["must alternate", "should alternate", "successive user", "after role 'tool'"]),
+    (SystemRole, &["system role not supported", "does not support 'system'", "developer instruction is not enabled"]),
+    (ToolChoice, &["forces tool use", "support the provided 'tool_choice'"]),
+    (
+        Tools,
+        &[
+            "not support tools",
+            "support tool use",
+            "--jinja",
+            "--enable-auto-tool-choice",
+            "function calling is not enabled",
+        ],
+    ),
+    (Effort, &["not support thinking", "only works in thinking mode"]),
+];
+
+/// How services name each parameter. A name counts only beside one of [`REFUSALS`]: a wrong value, such as a bad
+/// schema, is for the person to mend.
+const SPELLINGS: &[(Parameter, &[&str])] = &[
+    (StreamOptions, &["stream_options", "include_usage"]),
+    (TopP, &["top_p", "topp"]),
+    (Temperature, &["temperature"]),
+    (MaxTokens, &["max_tokens", "max_output_tokens"]),
+    (MaxCompletionTokens, &["max_completion_tokens"]),
+    (Caching, &["cache_control", "prompt_cache_key"]),
+    (ToolChoice, &["tool_choice", "tool choice"]),
+    (WebSearch, &["web_search", "web search", "google_search", "googlesearch", "search grounding", "browser_search"]),
+    (WebSearchWithTools, &["google_search", "googlesearch", "search grounding"]),
+    (
+        ReasoningSummary,
+        &["reasoning.summary", "thinking.display", "adaptive.display", "include_thoughts", "includethoughts"],
+    ),
+    (
+        ReasoningEcho,
+        &["reasoning_content", "reasoning_details", "thinking_blocks", "property 'reasoning'", "assistant.reasoning"],
+    ),
+    (ThinkingLevel, &["adaptive", "thinking level", "thinking_level", "thinkinglevel"]),
+    (
+        OutputSchema,
+        &[
+            "response_format",
+            "json_schema",
+            "text.format",
+            "output_config.format",
+            "output format",
+            "structured output",
+        ],
+    ),
+    (Effort, &["effort", "thinking", "think value", "'reasoning'"]),
+    (ReasoningSummary, &["thinking", "'reasoning'"]),
+    (EncryptedReasoning, &["encrypted_content", "'include'"]),
+    (Store, &["'store'", "\"store\"", "`store`"]),
+    (
+        Tools,
+        &["tools is", "tools are", "'tools'", "`tools`", "\"tools\"", "tool calling", "function calling", "tool use"],
+    ),
+];
+
+const REFUSALS: &[&str] = &[
+    "unsupported",
+    "not support",
+    "n't support",
+    "unknown",
+    "unrecognized",
+    "unexpected",
+    "not permitted",
+    "not allowed",
+    "not enabled",
+    "not available",
+    "extra_forbidden",
+    "deprecated",
+    "cannot both",
+    "does not match any of the expected tags",
+];
+
+pub fn refused(report: &Report, status: u16, sent: &[Parameter]) -> Option<Parameter> {
+    let named = |table: &[(Parameter, &[&str])]| {
+        table.iter().find(|(parameter, phrases)| sent.contains(parameter) && report.says(phrases)).map(|row| row.0)
+    };
+    // Servers differ on which efforts there are, and say so as of any wrong value.
+    let bad_effort = || {
+        let is_bad = report.says(&["effort", "think value"])
+            && report.says(&["invalid value", "invalid think", "must be", "should be"]);
+        (is_bad && sent.contains(&Effort)).then_some(Effort)
+    };
+    // A schema's own faults are quoted with the names of its properties, which can be anything.
+    let blames_schema = report.says(&["invalid schema", "input_schema", "function_declarations[", "tool_use_failed"]);
+    match status {
+        _ if blames_schema => None,
+        400 | 422 => {
+            named(TELLTALES).or_else(|| named(SPELLINGS).filter(|_| report.says(REFUSALS))).or_else(bad_effort)
+        }
+        404 | 500 => named(TELLTALES),
+        _ => None,
+    }
+}

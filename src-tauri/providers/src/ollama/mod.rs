@@ -1,0 +1,11 @@
+//! Ollama's own API. Its compatible ones cut a long prompt without a word, and cannot be told not to.
+
+mod models;
+mod recognition;
+mod request;
+mod stream;
+
+pub use models::models;
+pub use recognition::{confirms, seems_to_answer};
+pub use request::encode;
+pub use stream::Stream;

@@ -1,0 +1,36 @@
+use serde::Serialize;
+
+/// Something in a request that a service may refuse, and that a request can do without.
+/// Its word is what [`Remedy::Omit`](crate::Remedy::Omit) carries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Parameter {
+    Temperature,
+    TopP,
+    /// Without it, `max_completion_tokens` is tried, and the reverse.
+    MaxTokens,
+    MaxCompletionTokens,
+    StreamOptions,
+    Effort,
+    /// Without it, reasoning is switched off while there are tools.
+    EffortWithTools,
+    /// Without it, the effort becomes a budget of tokens.
+    ThinkingLevel,
+    ReasoningSummary,
+    EncryptedReasoning,
+    /// Earlier reasoning and signatures.
+    ReasoningEcho,
+    /// Without it, earlier calls and their results are told as text.
+    Tools,
+    ToolChoice,
+    /// Without it, the instructions ask for the schema.
+    OutputSchema,
+    WebSearch,
+    WebSearchWithTools,
+    Caching,
+    Store,
+    /// Without it, the instructions open the first message.
+    SystemRole,
+    /// Two messages in a row from one side.
+    RepeatedRoles,
+}
