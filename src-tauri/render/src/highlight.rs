@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
-use crate::limits::{MAX_HIGHLIGHT_BYTES, MAX_HIGHLIGHT_DEPTH, MAX_HIGHLIGHT_LINE_BYTES};
+use crate::limits::{MAX_HIGHLIGHT_BYTES, MAX_HIGHLIGHT_LINE_BYTES};
 use crate::markup::escape;
 
 static GRAMMARS: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
@@ -111,7 +111,7 @@ impl Highlighter {
                 runs.push((class, end));
             }
             if let Some(change) = change {
-                self.scopes.apply(change).ok().filter(|()| self.scopes.len() <= MAX_HIGHLIGHT_DEPTH)?;
+                self.scopes.apply(change).ok()?;
             }
         }
         Some(runs)

@@ -9,11 +9,8 @@ pub const MAX_TABLE_COLUMNS: usize = 64;
 /// Grammars are backtracking regular expressions, which a long line makes slow.
 pub const MAX_HIGHLIGHT_LINE_BYTES: usize = 1_000;
 
-/// Of one code block.
+/// Of one code block. Depth needs no limit here: syntect stops nesting at 100 levels.
 pub const MAX_HIGHLIGHT_BYTES: usize = 512 * 1024;
-
-/// Open brackets, strings and the like at one point in a code block.
-pub const MAX_HIGHLIGHT_DEPTH: usize = 100;
 
 /// Of all the code in one [`preview`](crate::preview).
 pub const PREVIEW_HIGHLIGHT_BYTES: usize = 4 * 1024;
@@ -25,7 +22,11 @@ pub const MAX_MATH_BYTES: usize = 4 * 1024;
 pub const MAX_MATH_DEPTH: usize = 48;
 
 /// Code is laid out in groups of this many lines, so that a new line costs the layout of one group.
+/// markdown.css knows the height of a full group.
 pub const CODE_GROUP_LINES: usize = 50;
+
+/// For the same reason the outermost blocks of a long message come in groups of this many.
+pub const GROUP_BLOCKS: usize = 40;
 
 /// For the same reason a paragraph goes on in a new piece, at the end of a sentence, after this much HTML.
 pub const PARAGRAPH_PIECE_BYTES: usize = 4 * 1024;

@@ -26,6 +26,7 @@ pub struct Live {
     open_source: String,
     reopened_lines: usize,
     resumes: Between,
+    outer_blocks: usize,
     settled_html: String,
     open_html: String,
     /// Where `settled_html` ends in the DOM.
@@ -70,7 +71,7 @@ impl Live {
             document = source.parse(&arena);
         }
 
-        let mut writer = Writer::resuming(&source, self.reopened_lines, self.resumes.clone());
+        let mut writer = Writer::resuming(&source, self.reopened_lines, self.resumes.clone(), self.outer_blocks);
         writer.block(document, 0);
         let Writer { mut html, checkpoint, .. } = writer;
         let patches = patch::diff(&self.cursor, &self.open_html, &html);
@@ -82,6 +83,7 @@ impl Live {
             self.reopened_lines = reopening.lines().count();
             self.open_source = reopening + rest;
             self.resumes = checkpoint.between;
+            self.outer_blocks = checkpoint.outer_blocks;
             let (settled, open) = html.split_at(checkpoint.html_offset);
             self.cursor.advance(settled);
             self.settled_html.push_str(settled);

@@ -6,8 +6,8 @@ use comrak::Node;
 use comrak::nodes::{ListType, NodeList, NodeValue};
 
 use super::paragraph::task_state;
-use super::{Between, Writer, direction};
-use crate::limits::MAX_DEPTH;
+use super::{Between, Target, Writer, direction};
+use crate::limits::{GROUP_BLOCKS, MAX_DEPTH};
 
 impl<'t> Writer<'_, 't> {
     pub fn block(&mut self, node: Node<'t>, depth: usize) {
@@ -67,8 +67,25 @@ impl<'t> Writer<'_, 't> {
             if child.previous_sibling().is_some_and(|previous| !is_split_from(child, previous)) {
                 self.checkpoint_before(child, parent, Between::Blocks);
             }
+            if depth == 0 && self.target == Target::Window && !self.is_reopened(child) {
+                self.begin_outer_block();
+            }
             self.block(child, depth + 1);
         }
+        if depth == 0 && self.outer_blocks > GROUP_BLOCKS {
+            self.tag("</div>");
+        }
+    }
+
+    /// The first group needs no element of its own.
+    fn begin_outer_block(&mut self) {
+        if self.outer_blocks > 0 && self.outer_blocks.is_multiple_of(GROUP_BLOCKS) {
+            if self.outer_blocks > GROUP_BLOCKS {
+                self.tag("</div>");
+            }
+            self.tag("<div class=\"blocks\">");
+        }
+        self.outer_blocks += 1;
     }
 
     fn list(&mut self, node: Node<'t>, list: &NodeList, depth: usize) {
@@ -77,6 +94,7 @@ impl<'t> Writer<'_, 't> {
             self.html.extend(["<", name, direction(depth)]);
             if list.list_type == ListType::Ordered && list.start != 1 {
                 self.tag(&format!(" start=\"{}\"", list.start));
+                self.tag(if list.start >= 100 { " class=\"high\"" } else { "" });
             }
             self.tag(">");
         }

@@ -35,6 +35,8 @@ pub struct Checkpoint<'t> {
     /// The innermost block that is open there.
     pub inside: Node<'t>,
     pub between: Between,
+    /// How many of the outermost blocks have begun.
+    pub outer_blocks: usize,
     pub source_offset: usize,
     pub html_offset: usize,
 }
@@ -55,6 +57,7 @@ pub struct Writer<'s, 't> {
     /// Blocks that start on these first lines stand in for ones whose start is already written.
     reopened_lines: usize,
     resumes: Between,
+    outer_blocks: usize,
     in_link: bool,
 }
 
@@ -70,13 +73,15 @@ impl<'s, 't> Writer<'s, 't> {
             takes_checkpoints: false,
             reopened_lines: 0,
             resumes: Between::Blocks,
+            outer_blocks: 0,
             in_link: false,
         }
     }
 
     /// A writer that goes on from a checkpoint, whose open blocks the first lines of `source` reopen.
-    pub fn resuming(source: &'s Source<'s>, reopened_lines: usize, resumes: Between) -> Self {
-        Self { takes_checkpoints: true, reopened_lines, resumes, ..Self::new(source, Target::Window, usize::MAX) }
+    pub fn resuming(source: &'s Source<'s>, reopened_lines: usize, resumes: Between, outer_blocks: usize) -> Self {
+        let fresh = Self::new(source, Target::Window, usize::MAX);
+        Self { takes_checkpoints: true, reopened_lines, resumes, outer_blocks, ..fresh }
     }
 
     fn is_reopened(&self, node: Node) -> bool {
@@ -93,7 +98,8 @@ impl<'s, 't> Writer<'s, 't> {
 
     fn checkpoint_at(&mut self, source_offset: usize, inside: Node<'t>, between: Between) {
         if self.takes_checkpoints {
-            self.checkpoint = Some(Checkpoint { inside, between, source_offset, html_offset: self.html.len() });
+            let (outer_blocks, html_offset) = (self.outer_blocks, self.html.len());
+            self.checkpoint = Some(Checkpoint { inside, between, outer_blocks, source_offset, html_offset });
         }
     }
 

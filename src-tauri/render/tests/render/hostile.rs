@@ -57,6 +57,12 @@ fn extreme_maths_is_text() {
 fn extreme_code_is_not_highlighted() {
     let long_line = render(format!("```json\n{}\n```", "1,".repeat(MAX_HIGHLIGHT_LINE_BYTES)));
     assert_lacks(&long_line, "<span class");
-    let deep = render(format!("```json\n{}true\n```", "[\n".repeat(2_000)));
-    assert_lacks(&deep, "<span class");
+    let padding = format!("{}\n", " ".repeat(MAX_HIGHLIGHT_BYTES));
+    assert_eq!(html(&format!("```json\n1\n{padding}2\n```")).matches("<span class").count(), 1);
+}
+
+#[test]
+fn deeply_nested_code_keeps_its_text() {
+    let code = "{\n".repeat(2_000) + "true";
+    assert_eq!(Dom::parse(&render(format!("```js\n{code}\n```"))).text(), format!("js{code}"));
 }

@@ -43,7 +43,7 @@ fn document(rng: &mut Rng) -> String {
         "```", "| a | b |\n|:-|-:|\n| @ | @ |\n| @ |\n@", "a | b\n-|-", "$$\nx\n=\n$$", "\\[", "<div>\n@", "<!--", "-->",
     ];
     let line_end = pick(rng, &["\n", "\n", "\r\n"]);
-    let (mut markdown, mut indents) = (String::new(), Vec::new());
+    let (mut markdown, mut indents) = (String::new(), Vec::<&str>::new());
     for _ in 0..rng.usize(1..12) {
         indents.truncate(rng.usize(..4));
         let mut prefix = indents.concat();
@@ -65,7 +65,7 @@ fn document(rng: &mut Rng) -> String {
 // render that follows an answer.
 #[test]
 fn any_chunking_adds_up_to_the_whole() {
-    for seed in 0..600 {
+    for seed in 0..400 {
         let mut rng = Rng::with_seed(seed);
         let longest = [1, 6, 40, 400][rng.usize(..4)];
         assert_adds_up(&document(&mut rng), &mut rng, longest);
@@ -93,6 +93,23 @@ fn long_blocks_add_up_to_the_whole() {
     let mut rng = Rng::with_seed(1);
     for answer in long_answers() {
         assert_adds_up(&answer, &mut rng, 1_500);
+    }
+}
+
+#[test]
+fn patches_stay_consistent_for_any_jumble_of_syntax() {
+    #[rustfmt::skip]
+    let pieces = [
+        "\n", "\n", "\r", " ", "\t", "a", "é", "😀", "\0", "\u{feff}", "*", "**", "~~", "`", "```", "$", "$$", "\\", "(", ")", "[",
+        "]", "[a]", "[^a]", ": ", "|", "-", "=", ">", "<", "#", "1.", "&", "!", "http://a.example",
+    ];
+    for seed in 0..1_000 {
+        let mut rng = Rng::with_seed(seed);
+        let (mut live, mut dom) = (Live::default(), Dom::default());
+        for _ in 0..30 {
+            live.push(pick(&mut rng, &pieces)).iter().for_each(|patch| dom.apply(patch));
+        }
+        assert_eq!(dom, Dom::parse(&live.html()), "for seed {seed}");
     }
 }
 

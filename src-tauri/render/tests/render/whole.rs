@@ -81,6 +81,23 @@ fn maths_becomes_mathml() {
 }
 
 #[test]
+fn commands_that_models_favour_work() {
+    assert_has(&html(r"$\boxed{42}$"), r#"<mrow class="boxed"><mn>42</mn>"#);
+    for latex in [
+        r"\boxed{\text{a b}}",
+        r"\euro",
+        r"\mathds{1}",
+        r"\mbox{a b}",
+        r"\sgn x",
+        r"\smash{x}",
+        r"\substack{a\\b}",
+        r"\textcolor{red}{x}",
+    ] {
+        assert_has(&html(&format!("${latex}$")), "<math>");
+    }
+}
+
+#[test]
 fn bad_latex_shows_as_its_source() {
     assert_eq!(text(r"$\frac{a<b$"), r"\frac{a<b");
 }
