@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bobbin_access::{Http, Keys};
-use bobbin_domain::{Provider, Result};
+use bobbin_domain::{Protocol, Provider, Result};
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use url::Url;
@@ -12,7 +12,7 @@ use crate::prompt::{Draft, Parameter, renamed_tools};
 use crate::reply::{self, Decoder};
 use crate::server::Server;
 use crate::{ModelError, ModelEvent, ModelList, Prompt};
-use crate::{chat, models, ollama};
+use crate::{anthropic, chat, gemini, models, ollama, responses};
 
 /// A reasoning model may think this long without sending a byte.
 const HOSTED_SILENCE: Duration = Duration::from_secs(10 * 60);
@@ -30,6 +30,7 @@ pub struct Connection {
 #[derive(Clone, Debug)]
 pub struct Request {
     pub(crate) url: Url,
+    pub(crate) header: Option<(&'static str, &'static str)>,
     pub(crate) model: String,
     /// What the body holds that a service may refuse.
     pub(crate) sent: Vec<Parameter>,
@@ -79,7 +80,14 @@ impl Connection {
         let mut draft = Draft::new(&self.server, prompt);
         let (url, body) = (self.wire().encode)(&mut draft);
         let renamed_tools = renamed_tools(prompt.tools);
-        Request { url, model: prompt.model.id.clone(), sent: draft.sent, renamed_tools, body: body.into() }
+        Request {
+            url,
+            header: draft.header,
+            model: prompt.model.id.clone(),
+            sent: draft.sent,
+            renamed_tools,
+            body: body.into(),
+        }
     }
 
     /// The answer, which ends with one `Finished` or one error. Nothing is sent until it is polled, and dropping it
@@ -91,7 +99,10 @@ impl Connection {
     fn wire(&self) -> Wire {
         match (self.server.service, self.server.protocol) {
             (Service::Ollama, _) => Wire::new::<ollama::Stream>(ollama::encode),
-            _ => Wire::new::<chat::Stream>(chat::encode),
+            (_, Protocol::Chat) => Wire::new::<chat::Stream>(chat::encode),
+            (_, Protocol::Responses) => Wire::new::<responses::Stream>(responses::encode),
+            (_, Protocol::Anthropic) => Wire::new::<anthropic::Stream>(anthropic::encode),
+            (_, Protocol::Gemini) => Wire::new::<gemini::Stream>(gemini::encode),
         }
     }
 }

@@ -66,13 +66,7 @@ pub fn messages<'a>(draft: &mut Draft<'a>) -> Vec<Message<'a>> {
         turns = alternate(turns, true);
     }
     let mut messages = Vec::with_capacity(turns.len() + 1);
-    if let Some(instructions) = draft.instructions() {
-        if draft.sends(Parameter::SystemRole) {
-            messages.push(says("system", instructions));
-        } else if let Some(Turn::User(first)) = turns.first_mut() {
-            *first = format!("{instructions}\n\n{first}").into();
-        }
-    }
+    messages.extend(draft.system_message(&mut turns).map(|instructions| says("system", instructions)));
     let has_tools = draft.sent.contains(&Parameter::Tools);
     let insists_on_reasoning =
         service == Service::DeepSeek || service == Service::Other && draft.model_is(&["deepseek", "kimi"]);

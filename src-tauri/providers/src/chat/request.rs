@@ -1,4 +1,4 @@
-use bobbin_domain::{Effort, word};
+use bobbin_domain::Effort;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -13,12 +13,7 @@ pub fn encode(draft: &mut Draft) -> (Url, Vec<u8>) {
     if service != Service::Mistral && draft.sends(Parameter::StreamOptions) {
         body["stream_options"] = json!({ "include_usage": true });
     }
-    if let Some(temperature) = draft.temperature() {
-        body["temperature"] = temperature.into();
-    }
-    if let Some(top_p) = draft.top_p() {
-        body["top_p"] = top_p.into();
-    }
+    draft.set_sampling(&mut body, "top_p");
     set_length(draft, &mut body);
     set_tools(draft, &mut body);
     set_effort(draft, &mut body);
@@ -34,13 +29,9 @@ pub fn encode(draft: &mut Draft) -> (Url, Vec<u8>) {
     {
         body["prompt_cache_key"] = key.into();
     }
-    if service == Service::OpenRouter {
-        if draft.model_is(&["anthropic/"]) && draft.sends(Parameter::Caching) {
-            body["cache_control"] = json!({ "type": "ephemeral" });
-        }
-        if draft.prompt.model.returns_images == Some(true) {
-            body["modalities"] = json!(["image", "text"]);
-        }
+    draft.mark_for_openrouter_cache(&mut body);
+    if service == Service::OpenRouter && draft.prompt.model.returns_images == Some(true) {
+        body["modalities"] = json!(["image", "text"]);
     }
     (url(draft), Draft::body(&body, "messages", &messages(draft)))
 }
@@ -61,7 +52,7 @@ fn set_length(draft: &mut Draft, body: &mut Value) {
         spellings.reverse();
     }
     if let Some(spelling) = spellings.into_iter().find(|&spelling| draft.sends(spelling)) {
-        body[word(&spelling)] = limit.into();
+        body[spelling.name()] = limit.into();
     }
 }
 

@@ -1,10 +1,13 @@
 //! Finds the parameter that a service refused.
 
+use bobbin_domain::word;
+
 use super::Report;
 use crate::prompt::Parameter::{self, *};
 
 /// Phrases that blame one parameter by themselves, the narrowest first.
 const TELLTALES: &[(Parameter, &[&str])] = &[
+    (ThinkingBinding, &["thinking-binding"]),
     (EffortWithTools, &["tools with reasoning_effort"]),
     (
         WebSearchWithTools,
@@ -49,12 +52,13 @@ const TELLTALES: &[(Parameter, &[&str])] = &[
             "function calling is not enabled",
         ],
     ),
-    (Effort, &["not support thinking", "only works in thinking mode"]),
+    (Effort, &["not support thinking"]),
 ];
 
 /// How services name each parameter. A name counts only beside one of [`REFUSALS`]: a wrong value, such as a bad
 /// schema, is for the person to mend.
 const SPELLINGS: &[(Parameter, &[&str])] = &[
+    (ThinkingBinding, &["block_binding"]),
     (StreamOptions, &["stream_options", "include_usage"]),
     (TopP, &["top_p", "topp"]),
     (Temperature, &["temperature"]),
@@ -115,20 +119,32 @@ pub fn refused(report: &Report, status: u16, sent: &[Parameter]) -> Option<Param
     let named = |table: &[(Parameter, &[&str])]| {
         table.iter().find(|(parameter, phrases)| sent.contains(parameter) && report.says(phrases)).map(|row| row.0)
     };
-    // Servers differ on which efforts there are, and say so as of any wrong value.
-    let bad_effort = || {
-        let is_bad = report.says(&["effort", "think value"])
-            && report.says(&["invalid value", "invalid think", "must be", "should be"]);
-        (is_bad && sent.contains(&Effort)).then_some(Effort)
-    };
     // A schema's own faults are quoted with the names of its properties, which can be anything.
     let blames_schema = report.says(&["invalid schema", "input_schema", "function_declarations[", "tool_use_failed"]);
     match status {
         _ if blames_schema => None,
-        400 | 422 => {
-            named(TELLTALES).or_else(|| named(SPELLINGS).filter(|_| report.says(REFUSALS))).or_else(bad_effort)
-        }
+        400 | 422 => refused_effort(report, sent)
+            .or_else(|| named(TELLTALES))
+            .or_else(|| named(SPELLINGS).filter(|_| report.says(REFUSALS)))
+            .or_else(|| {
+                let takes_others =
+                    report.says(&["effort", "think value"]) && report.says(&["invalid value", "must be", "should be"]);
+                (takes_others && sent.contains(&Effort)).then_some(Effort)
+            }),
         404 | 500 => named(TELLTALES),
         _ => None,
     }
+}
+
+/// One effort that a model lacks, which says nothing about its others.
+fn refused_effort(report: &Report, sent: &[Parameter]) -> Option<Parameter> {
+    let effort =
+        sent.iter().find_map(|parameter| if let EffortOf(effort) = parameter { Some(*effort) } else { None })?;
+    let level = word(&effort);
+    let mut words = report.clues.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let is_named = words.any(|word| word == level) && report.says(&["effort", "thinking level", "value: '"]);
+    let cannot_stop =
+        level == "none" && report.says(&["thinking.type.disabled", "only works in thinking mode", "level minimal"]);
+    (cannot_stop || is_named && !report.says(&["tools with reasoning_effort", "temperature", "top_p"]))
+        .then_some(EffortOf(effort))
 }

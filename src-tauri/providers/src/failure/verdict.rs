@@ -1,9 +1,10 @@
 //! Sorts a service's report by who can act on it. Its words count before its status, which services use loosely.
 
-use bobbin_domain::{ErrorCode, word};
+use bobbin_domain::ErrorCode;
 
 use super::{Report, Verdict, not_a_service, overflow, refusal};
 use crate::preset::Service;
+use crate::prompt::Parameter;
 use crate::server::Server;
 use crate::{Remedy, Request};
 
@@ -79,7 +80,7 @@ pub fn of(report: &Report, server: &Server, request: Option<&Request>) -> Verdic
             );
             return (ErrorCode::ContextOverflow, advice, remedy);
         }
-        if let Some(parameter) = refusal::refused(report, status, sent).map(|parameter| word(&parameter)) {
+        if let Some(parameter) = refusal::refused(report, status, sent).map(Parameter::name) {
             let advice = format!("{model} at {name} does not take the setting {parameter}. Try again without it.");
             return (ErrorCode::InvalidPrompt, advice, Remedy::Omit(parameter));
         }

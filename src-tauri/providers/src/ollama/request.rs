@@ -46,13 +46,9 @@ struct Function<'a> {
 pub fn encode(draft: &mut Draft) -> (Url, Vec<u8>) {
     // `truncate` would drop the oldest messages before the answer, and `shift` the oldest tokens during it.
     let mut body = json!({ "model": draft.model(), "stream": true, "truncate": false, "shift": false });
-    let options = [
-        ("num_ctx", json!(draft.prompt.model.context_window)),
-        ("num_predict", json!(draft.max_output())),
-        ("temperature", json!(draft.temperature())),
-        ("top_p", json!(draft.top_p())),
-    ];
-    body["options"] = options.into_iter().filter(|(_, value)| !value.is_null()).collect();
+    let lengths = [("num_ctx", draft.prompt.model.context_window), ("num_predict", draft.max_output())];
+    body["options"] = lengths.into_iter().filter_map(|(key, tokens)| Some((key, tokens?))).collect();
+    draft.set_sampling(&mut body["options"], "top_p");
     // There is no tool choice, so the model is offered only what it may call.
     let mut tools = draft.tools(schema::self_contained);
     match draft.tool_choice() {

@@ -1,18 +1,25 @@
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-use bobbin_domain::{Effort, ToolChoice, word};
+use bobbin_domain::{Effort, ToolChoice};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::names::tool_name;
-use super::{Parameter, Prompt, schema};
+use super::{Parameter, Prompt, Turn, schema};
+use crate::preset::Service;
 use crate::server::Server;
+
+const EFFORTS: &[Effort] =
+    &[Effort::None, Effort::Minimal, Effort::Low, Effort::Medium, Effort::High, Effort::Xhigh, Effort::Max];
 
 /// A request in the making. It decides what is sent, and each protocol how that is spelt.
 pub struct Draft<'a> {
     pub server: &'a Server,
     pub prompt: Prompt<'a>,
     pub sent: Vec<Parameter>,
+    /// One that only this request needs.
+    pub header: Option<(&'static str, &'static str)>,
 }
 
 pub struct Tool<'a> {
@@ -48,11 +55,11 @@ impl Tool<'_> {
 
 impl<'a> Draft<'a> {
     pub fn new(server: &'a Server, prompt: &Prompt<'a>) -> Self {
-        Self { server, prompt: *prompt, sent: Vec::new() }
+        Self { server, prompt: *prompt, sent: Vec::new(), header: None }
     }
 
     pub fn omits(&self, parameter: Parameter) -> bool {
-        !self.prompt.omit.is_empty() && self.prompt.omit.contains(&word(&parameter))
+        !self.prompt.omit.is_empty() && self.prompt.omit.contains(&parameter.name())
     }
 
     /// Whether `parameter` may be sent. Ask last, because a yes is recorded as sent.
@@ -73,6 +80,15 @@ impl<'a> Draft<'a> {
     pub fn model_is(&self, families: &[&str]) -> bool {
         let model = self.model().to_lowercase();
         families.iter().any(|family| model.contains(family))
+    }
+
+    /// Sets the temperature and the top P, which is spelt `top_p`, where they are to be sent.
+    pub fn set_sampling(&mut self, settings: &mut Value, top_p: &str) {
+        for (key, value) in [("temperature", self.temperature()), (top_p, self.top_p())] {
+            if let Some(value) = value {
+                settings[key] = value.into();
+            }
+        }
     }
 
     pub fn temperature(&mut self) -> Option<f64> {
@@ -97,14 +113,17 @@ impl<'a> Draft<'a> {
     }
 
     pub fn effort(&mut self) -> Option<Effort> {
-        self.offer(Parameter::Effort, self.nearest_effort())
+        let effort = self.offer(Parameter::Effort, self.nearest_effort());
+        self.sent.extend(effort.map(Parameter::EffortOf));
+        effort
     }
 
     fn nearest_effort(&self) -> Option<Effort> {
         let wanted = self.prompt.generation.effort.filter(|_| self.prompt.model.reasons != Some(false))?;
-        let Some(offered) = &self.prompt.model.efforts else { return Some(wanted) };
+        let offered = self.prompt.model.efforts.as_deref().unwrap_or(EFFORTS).iter().copied();
+        let offered = offered.filter(|&effort| !self.omits(Parameter::EffortOf(effort)));
         // A little reasoning is never rounded to none.
-        let usable = offered.iter().copied().filter(|&effort| effort != Effort::None || wanted == Effort::None);
+        let usable = offered.filter(|&effort| effort != Effort::None || wanted == Effort::None);
         usable.min_by_key(|&effort| (effort as u8).abs_diff(wanted as u8))
     }
 
@@ -153,6 +172,26 @@ impl<'a> Draft<'a> {
         self.offer(Parameter::Caching, (!key.is_empty()).then(|| &key[..key.floor_char_boundary(64)]))
     }
 
+    /// Claude caches only when asked, also through OpenRouter.
+    pub fn mark_for_openrouter_cache(&mut self, body: &mut Value) {
+        if self.server.service == Service::OpenRouter
+            && self.model_is(&["anthropic/"])
+            && self.sends(Parameter::Caching)
+        {
+            body["cache_control"] = json!({ "type": "ephemeral" });
+        }
+    }
+
+    /// The instructions, unless the model has no system role. They then open the first of `turns`.
+    pub fn system_message(&mut self, turns: &mut [Turn]) -> Option<Cow<'a, str>> {
+        let instructions = self.instructions()?;
+        if let (false, [Turn::User(first), ..]) = (self.sends(Parameter::SystemRole), turns) {
+            *first = format!("{instructions}\n\n{first}").into();
+            return None;
+        }
+        Some(instructions)
+    }
+
     /// Ask after [`Self::output_schema`]: a schema that is not sent as such is asked for here.
     pub fn instructions(&self) -> Option<Cow<'a, str>> {
         let instructions = self.prompt.instructions;
@@ -172,7 +211,7 @@ impl<'a> Draft<'a> {
             #[serde(flatten)]
             settings: &'b Value,
             #[serde(flatten)]
-            history: std::collections::BTreeMap<&'b str, &'b H>,
+            history: BTreeMap<&'b str, &'b H>,
         }
         serde_json::to_vec(&Body { settings, history: [(key, history)].into() })
             .expect("a request has only string keys")

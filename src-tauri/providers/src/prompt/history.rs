@@ -16,7 +16,7 @@ pub const UNSIGNED: &str = "skip_thought_signature_validator";
 const OPENING: &str = "(The start of this conversation is left out.)";
 const CARRY_ON: &str = "Continue.";
 const INTERRUPTED: &str = "(Interrupted.)";
-const IMAGE: &str = "(An image.)";
+pub const IMAGE: &str = "(An image.)";
 
 pub enum Turn<'a> {
     /// Never blank.
@@ -24,7 +24,7 @@ pub enum Turn<'a> {
     Assistant(Reply<'a>),
 }
 
-/// Has text or calls, or is part of a paused turn.
+/// One answer. None in a history is empty.
 #[derive(Default)]
 pub struct Reply<'a> {
     /// Empty, or not blank.
@@ -47,6 +47,16 @@ pub struct Call<'a> {
     pub is_error: bool,
 }
 
+impl<'a> Turn<'a> {
+    pub fn reply(&self) -> Option<&Reply<'a>> {
+        if let Self::Assistant(reply) = self { Some(reply) } else { None }
+    }
+
+    pub fn reply_mut(&mut self) -> Option<&mut Reply<'a>> {
+        if let Self::Assistant(reply) = self { Some(reply) } else { None }
+    }
+}
+
 impl<'a> Reply<'a> {
     fn saying(text: impl Into<Cow<'a, str>>) -> Self {
         Self { text: text.into(), ..Self::default() }
@@ -62,7 +72,12 @@ impl<'a> Reply<'a> {
 
     /// Whether the service paused here, to go on in the next reply.
     pub fn is_paused(&self) -> bool {
-        self.calls.is_empty() && self.native.is_some_and(|native| native["paused"] == true)
+        self.calls.is_empty()
+            && self.native.is_some_and(|native| native["paused"] == true && native["content"][0].is_object())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.calls.is_empty() && !self.is_paused()
     }
 
     /// The native list at `key`, if exactly the reply's calls are in it.
@@ -99,7 +114,7 @@ impl<'a> Draft<'a> {
             let reply = Reply { text, calls: calls.collect(), native, parts: &message.parts };
             if !reply.calls.is_empty() && !self.can_call_tools() {
                 turns.extend(told_as_text(&reply));
-            } else if !reply.text.is_empty() || !reply.calls.is_empty() || reply.is_paused() {
+            } else if !reply.is_empty() {
                 turns.push(Turn::Assistant(reply));
             }
         }

@@ -9,7 +9,7 @@ pub mod schema;
 use bobbin_domain::{Generation, Message, ModelInfo, ToolSpec};
 
 pub use draft::{Choice, Draft, Tool, thinking_budget};
-pub use history::{Call, Reply, Turn, UNSIGNED, alternate, carry_on};
+pub use history::{Call, IMAGE, Reply, Turn, UNSIGNED, alternate, carry_on};
 pub use names::{IdRule, renamed_tools, short_id};
 pub use parameter::Parameter;
 

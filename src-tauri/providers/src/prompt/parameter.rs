@@ -1,7 +1,8 @@
+use bobbin_domain::{Effort, word};
 use serde::Serialize;
 
 /// Something in a request that a service may refuse, and that a request can do without.
-/// Its word is what [`Remedy::Omit`](crate::Remedy::Omit) carries.
+/// Its name is what [`Remedy::Omit`](crate::Remedy::Omit) carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Parameter {
@@ -12,10 +13,14 @@ pub enum Parameter {
     MaxCompletionTokens,
     StreamOptions,
     Effort,
+    /// Without it, the nearest other effort is tried.
+    EffortOf(Effort),
     /// Without it, reasoning is switched off while there are tools.
     EffortWithTools,
     /// Without it, the effort becomes a budget of tokens.
     ThinkingLevel,
+    /// Anthropic's leave to drop thinking that no longer fits the prompt.
+    ThinkingBinding,
     ReasoningSummary,
     EncryptedReasoning,
     /// Earlier reasoning and signatures.
@@ -33,4 +38,13 @@ pub enum Parameter {
     SystemRole,
     /// Two messages in a row from one side.
     RepeatedRoles,
+}
+
+impl Parameter {
+    pub fn name(self) -> String {
+        match self {
+            Self::EffortOf(effort) => format!("effort_{}", word(&effort)),
+            plain => word(&plain),
+        }
+    }
 }

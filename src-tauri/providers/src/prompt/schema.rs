@@ -99,9 +99,23 @@ pub fn for_tool(original: &Value) -> Value {
 pub fn unchanged(_: &mut Value) {}
 
 pub fn for_gemini(schema: &mut Value) {
-    let refused = ["$schema", "discriminator", "examples", "title", "exclusiveMinimum", "exclusiveMaximum"];
     self_contained(schema);
-    walk(schema, &mut |schema| schema.retain(|keyword, _| !refused.contains(&keyword.as_str())));
+    without_gemini_keywords(schema);
+}
+
+/// Drops the keywords that Gemini refuses. References stay, since an answer's schema may be recursive.
+pub fn without_gemini_keywords(schema: &mut Value) {
+    let refused = ["$schema", "discriminator", "examples", "title", "exclusiveMinimum", "exclusiveMaximum"];
+    walk(schema, &mut |schema| {
+        schema.retain(|keyword, _| !refused.contains(&keyword.as_str()));
+        const_to_enum(schema);
+    });
+}
+
+fn const_to_enum(schema: &mut Schema) {
+    if let Some(only) = schema.shift_remove("const") {
+        schema.insert("enum".into(), json!([only]));
+    }
 }
 
 /// Without references and `const`, for a service that would drop them.
@@ -112,9 +126,7 @@ pub fn self_contained(schema: &mut Value) {
     }
     inline(schema, &root, &mut Vec::new(), &mut 0);
     walk(schema, &mut |schema| {
-        if let Some(only) = schema.shift_remove("const") {
-            schema.insert("enum".into(), json!([only]));
-        }
+        const_to_enum(schema);
         let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
         properties
             .into_iter()

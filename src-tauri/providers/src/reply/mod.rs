@@ -103,6 +103,7 @@ impl Exchange {
         let patience = if self.answer.reason.is_some() { LINGER.min(self.silence) } else { self.silence };
         let Some(response) = &mut self.response else {
             let post = self.server.request(Method::POST, self.request.url.clone());
+            let post = self.request.header.into_iter().fold(post, |post, (name, value)| post.header(name, value));
             let post = post.header(CONTENT_TYPE, "application/json").body(self.request.body().clone());
             self.response = Some(timeout(patience, send(post)).await.map_err(|_| Fault::Silent(patience))??);
             return Ok(());

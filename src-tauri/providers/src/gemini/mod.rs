@@ -1,0 +1,8 @@
+//! Google Gemini's `streamGenerateContent`.
+
+mod contents;
+mod request;
+mod stream;
+
+pub use request::encode;
+pub use stream::Stream;
