@@ -1,6 +1,6 @@
 //! The OS keyring, whose calls can block for as long as an unlock prompt stays open.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use bobbin_domain::{Error, ErrorCode, KeyId, Result};
@@ -38,16 +38,20 @@ pub async fn delete(id: &KeyId) -> Result<()> {
 /// Runs `work` on a plain thread: a runtime waits for its blocking tasks at exit, and a process does not for this.
 async fn call<T: Send + 'static>(
     id: &KeyId,
-    work: impl FnOnce(&Slot, &dyn Fn() -> bool) -> keyring::Result<T> + Send + 'static,
+    work: impl Fn(&Slot, &dyn Fn() -> bool) -> keyring::Result<T> + Send + 'static,
 ) -> Result<T> {
     let id = id.clone();
     let (sender, receiver) = oneshot::channel();
     let task = move || {
-        let result = open().and_then(|store| work(&Slot { store, id }, &|| sender.is_closed()));
-        if result.is_err() {
+        let attempt = || {
+            let result = open().and_then(|store| work(&Slot { store, id: id.clone() }, &|| sender.is_closed()));
+            result.inspect_err(|_| *opened() = None)
+        };
+        let result = match attempt() {
             // The service may have restarted, which ends its sessions.
-            *STORE.lock().unwrap_or_else(PoisonError::into_inner) = None;
-        }
+            Err(KeyringError::PlatformFailure(_)) if cfg!(target_os = "linux") && !sender.is_closed() => attempt(),
+            result => result,
+        };
         let _ = sender.send(result);
     };
     std::thread::Builder::new().name("keyring".into()).spawn(task).map_err(unavailable)?;
@@ -62,27 +66,33 @@ fn unavailable(cause: impl ToString) -> Error {
     Error::new(ErrorCode::KeyringUnavailable, advice).with_detail(cause)
 }
 
-static STORE: Mutex<Option<Arc<CredentialStore>>> = Mutex::new(None);
+fn opened() -> MutexGuard<'static, Option<Arc<CredentialStore>>> {
+    static STORE: Mutex<Option<Arc<CredentialStore>>> = Mutex::new(None);
+    STORE.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 fn open() -> keyring::Result<Arc<CredentialStore>> {
-    let cached = || STORE.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(store) = cached().clone() {
+    if let Some(store) = opened().clone() {
         return Ok(store);
     }
     let store = connect()?;
-    Ok(cached().insert(store).clone())
+    Ok(opened().insert(store).clone())
 }
 
-/// `keyring` would remember a failed start until the process ends, and a Secret Service may start after Bobbin.
-#[cfg(all(unix, not(target_os = "macos")))]
 fn connect() -> keyring::Result<Arc<CredentialStore>> {
-    Ok(zbus_secret_service_keyring_store::Store::new()?)
-}
-
-#[cfg(not(all(unix, not(target_os = "macos"))))]
-fn connect() -> keyring::Result<Arc<CredentialStore>> {
-    let started = keyring::Entry::store_status().as_ref().ok();
-    started.and_then(|()| keyring_core::get_default_store()).ok_or(KeyringError::NoDefaultStore)
+    // `keyring` starts its store only once, but a Secret Service may start, or start anew, after Bobbin.
+    #[cfg(all(unix, not(target_os = "macos")))]
+    {
+        use std::sync::atomic::{AtomicBool, Ordering};
+        static HAS_TRIED: AtomicBool = AtomicBool::new(false);
+        if HAS_TRIED.swap(true, Ordering::Relaxed) {
+            return Ok(zbus_secret_service_keyring_store::Store::new()?);
+        }
+    }
+    match keyring::Entry::store_status() {
+        Ok(()) => keyring_core::get_default_store().ok_or(KeyringError::NoDefaultStore),
+        Err(error) => Err(KeyringError::NoStorageAccess(error.to_string().into())),
+    }
 }
 
 /// The entries that hold one value.

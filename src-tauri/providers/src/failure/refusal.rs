@@ -74,7 +74,14 @@ const SPELLINGS: &[(Parameter, &[&str])] = &[
     ),
     (
         ReasoningEcho,
-        &["reasoning_content", "reasoning_details", "thinking_blocks", "property 'reasoning'", "assistant.reasoning"],
+        &[
+            "reasoning_content",
+            "reasoning_details",
+            "thinking_blocks",
+            "property 'reasoning'",
+            "assistant.reasoning",
+            "].reasoning",
+        ],
     ),
     (ThinkingLevel, &["adaptive", "thinking level", "thinking_level", "thinkinglevel"]),
     (

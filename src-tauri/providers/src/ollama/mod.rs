@@ -5,7 +5,7 @@ mod recognition;
 mod request;
 mod stream;
 
-pub use models::models;
+pub use models::{loaded_window, models};
 pub use recognition::{confirms, seems_to_answer};
 pub use request::encode;
 pub use stream::Stream;

@@ -19,18 +19,32 @@ pub async fn models(server: &Server) -> Result<Vec<ModelInfo>, Fault> {
     if tags.get("models").is_none() {
         return Err(Fault::Foreign(tags.to_string()));
     }
-    let running = server.get(server.own_url("api/ps")).await.unwrap_or_default();
+    let running = running(server).await;
     let names = tags["models"].list().iter().filter_map(|model| model["name"].some_text());
     let questions: Vec<_> = names.map(|name| model(server, name, &running)).collect();
     let models: Vec<_> = stream::iter(questions).buffered(QUESTIONS_AT_ONCE).collect().await;
     Ok(models.into_iter().flatten().collect())
 }
 
+/// The window with which `name` is in memory now, if it is.
+pub async fn loaded_window(server: &Server, name: &str) -> Option<u32> {
+    window_among(&running(server).await, name)
+}
+
+async fn running(server: &Server) -> Value {
+    server.get(server.own_url("api/ps")).await.unwrap_or_default()
+}
+
+fn window_among(running: &Value, name: &str) -> Option<u32> {
+    let is_it =
+        |full: &str| [full, full.trim_end_matches(":latest")].iter().any(|known| known.eq_ignore_ascii_case(name));
+    running["models"].list().iter().find(|model| is_it(model["name"].text()))?["context_length"].tokens()
+}
+
 async fn model(server: &Server, name: &str, running: &Value) -> Option<ModelInfo> {
     let shown = server.post(server.own_url("api/show"), &json!({ "model": name })).await.unwrap_or_default();
     let can = |capability| shown["capabilities"].is_array().then(|| shown["capabilities"].has(capability));
-    let loaded = running["models"].list().iter().find(|model| model["name"] == name);
-    let loaded = loaded.and_then(|model| model["context_length"].tokens());
+    let loaded = window_among(running, name);
     (can("completion") != Some(false)).then(|| ModelInfo {
         id: name.into(),
         context_window: window(&shown, loaded, is_ollama_cloud(name) || server.base.domain() == Some("ollama.com")),

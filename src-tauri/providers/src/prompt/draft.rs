@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use bobbin_domain::{Effort, ToolChoice};
+use bobbin_domain::{Effort, Protocol, ToolChoice};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -160,7 +160,9 @@ impl<'a> Draft<'a> {
     }
 
     pub fn output_schema(&mut self) -> Option<Value> {
-        self.offer(Parameter::OutputSchema, self.prompt.generation.output_schema.clone())
+        // In its other protocols llama.cpp ignores a schema without a word.
+        let is_read = self.server.service != Service::LlamaCpp || self.server.protocol == Protocol::Chat;
+        self.offer(Parameter::OutputSchema, self.prompt.generation.output_schema.clone().filter(|_| is_read))
     }
 
     pub fn searches(&mut self) -> bool {

@@ -126,7 +126,7 @@ fn decode(line: &[u8]) -> Cow<'_, str> {
 }
 
 /// Replaces `\ud83d` and its like when the other half is missing, as when a server cuts a token inside an emoji.
-pub fn without_lone_surrogates(json: &str) -> String {
+pub fn without_lone_surrogates(json: &str) -> Option<String> {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let (mut repaired, mut rest) = (String::new(), json);
     while let Some(start) = rest.find('\\') {
@@ -140,5 +140,5 @@ pub fn without_lone_surrogates(json: &str) -> String {
         repaired += replacement.unwrap_or(&rest[..length]);
         rest = &rest[length..];
     }
-    repaired + rest
+    Some(repaired + rest).filter(|repaired| repaired != json)
 }

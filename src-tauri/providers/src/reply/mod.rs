@@ -18,8 +18,10 @@ pub use answer::Answer;
 use frames::{Frame, Frames};
 
 use crate::failure::{Fault, Report, redact};
+use crate::json::is_json;
+use crate::preset::Service;
 use crate::server::{Server, send};
-use crate::{ModelError, ModelEvent, Request, ollama};
+use crate::{ModelError, ModelEvent, Remedy, Request, ollama};
 
 /// How long to wait for the usage, and for the end of the body, once the answer is whole.
 const LINGER: Duration = Duration::from_secs(5);
@@ -89,10 +91,21 @@ impl Exchange {
                 None => Box::pin(self.receive()).await,
             };
             if let Err(fault) = step {
-                self.failure = Some(fault.explain(&self.server, Some(&self.request)));
-                (self.response, self.is_over) = (None, true);
+                Box::pin(self.fail(fault)).await;
             }
         }
+    }
+
+    async fn fail(&mut self, fault: Fault) {
+        self.response = None;
+        let mut failure = fault.explain(&self.server, Some(&self.request));
+        // Ollama does not say what its window is, but it has just loaded the model with it.
+        if let (Service::Ollama, Remedy::Shorten { window: window @ None, .. }) =
+            (self.server.service, &mut failure.remedy)
+        {
+            *window = ollama::loaded_window(&self.server, &self.request.model).await;
+        }
+        (self.failure, self.is_over) = (Some(failure), true);
     }
 
     /// Gets more bytes, or concludes if there will be none.
@@ -137,9 +150,15 @@ impl Exchange {
         if is_error {
             return Err(Report::of_payload(&payload).into());
         }
-        match self.decoder.read(&payload, &mut self.answer) {
-            Err(Fault::Garbled(_)) if payload.contains("\\u") => {
-                self.decoder.read(&frames::without_lone_surrogates(&payload), &mut self.answer)?;
+        let mut read = self.decoder.read(&payload, &mut self.answer);
+        if let Err(Fault::Garbled(_)) = read
+            && let Some(repaired) = frames::without_lone_surrogates(&payload)
+        {
+            read = self.decoder.read(&repaired, &mut self.answer);
+        }
+        match read {
+            Err(Fault::Garbled(_)) if !self.answer.has_begun && is_json(&payload) => {
+                return Err(Fault::Foreign(payload));
             }
             read => read?,
         }
