@@ -48,7 +48,7 @@ impl Http {
 impl Route {
     fn build(&self) -> Result<Client> {
         // This fails only when a provider is installed already.
-        #[expect(deprecated, reason = "the post-quantum provider is a large C build, for which ring stands in")]
+        #[expect(deprecated, reason = "the post-quantum provider would add a large C build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let builder = Client::builder()
             .user_agent(concat!("Bobbin/", env!("CARGO_PKG_VERSION")))

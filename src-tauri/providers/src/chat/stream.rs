@@ -50,6 +50,7 @@ struct Delta {
 
 #[derive(Default)]
 pub struct Stream {
+    has_read: bool,
     calls: Calls,
     /// The field that reasoning came in, which is where it goes back.
     reasoning_field: Option<&'static str>,
@@ -63,10 +64,11 @@ impl Decoder for Stream {
     fn read(&mut self, payload: &str, answer: &mut Answer) -> Result<(), Fault> {
         if payload == "[DONE]" {
             // After nothing but payloads of another protocol, it ends no answer.
-            answer.reason = answer.reason.or(answer.has_begun.then_some(Finish::Stop));
+            answer.reason = answer.reason.or((answer.has_begun || !self.has_read).then_some(Finish::Stop));
             answer.is_closed = true;
             return Ok(());
         }
+        self.has_read = true;
         let chunk: Chunk = serde_json::from_str(payload)?;
         let has_failed = !chunk.error.is_null() || chunk.choices.is_none() && chunk.message.is_string();
         answer.has_begun |= chunk.choices.is_some();

@@ -75,9 +75,8 @@ pub fn of(report: &Report, server: &Server, request: Option<&Request>) -> Verdic
     }
     if let Some(Request { model, sent, .. }) = request {
         if let Some(remedy) = overflow::remedy(report, status) {
-            let advice = format!(
-                "The conversation is too long for {model} at {name}. Shorten it, or choose a model with a larger window."
-            );
+            let advice =
+                format!("The conversation is too long for {model} at {name}. Shorten it, or choose a larger model.");
             return (ErrorCode::ContextOverflow, advice, remedy);
         }
         if let Some(parameter) = refusal::refused(report, status, sent).map(Parameter::name) {

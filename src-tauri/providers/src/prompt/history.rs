@@ -146,7 +146,7 @@ pub fn carry_on(turns: &mut Vec<Turn>) {
     }
 }
 
-/// Makes the sides take turns. Results count as the user's turn, and `apart` keeps the user's words from following them.
+/// Makes the sides take turns. Results count as the user's turn, and `apart` keeps the user's words out of that turn.
 pub fn alternate(turns: Vec<Turn<'_>>, apart: bool) -> Vec<Turn<'_>> {
     let mut alternating = Vec::with_capacity(turns.len());
     for turn in turns {

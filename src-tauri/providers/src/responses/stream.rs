@@ -67,7 +67,7 @@ impl Decoder for Stream {
                 }
             }
             "output_text.annotation.added" => answer.cite(&event.annotation),
-            "output_item.added" => drop(self.call(&event.item, index, answer)),
+            "output_item.added" => _ = self.call(&event.item, index, answer),
             "output_item.done" => self.end_item(event.item, index, answer)?,
             "incomplete" | "completed" | "done" | "failed" | "cancelled" => {
                 let status = event.response["status"].some_text().or(kind).unwrap_or_default().to_owned();

@@ -16,6 +16,11 @@ fn fragment(index: Option<u32>, id: Option<&str>, name: Option<&str>, arguments:
 }
 
 #[tokio::test]
+async fn the_end_marker_alone_is_an_empty_answer() {
+    assert_eq!(answer_to(Chat, deltas(&[])).await.end, Ok(Finish::Stop));
+}
+
+#[tokio::test]
 async fn two_calls_come_apart_however_their_fragments_are_labelled() {
     let (zero, one, f, g, x, y) = (Some(0), Some(1), Some("f"), Some("g"), Some("x"), Some("y"));
     for (what, fragments) in [

@@ -32,7 +32,7 @@ impl Case {
 fn cases() -> Vec<Case> {
     let Some(corpus) = std::env::var_os("BOBBIN_CORPUS") else {
         // Written past the test runner, which hides what a passing test prints.
-        writeln!(std::io::stderr(), "The recordings are skipped, because BOBBIN_CORPUS is not set.").unwrap();
+        std::io::stderr().write_all(b"The recordings are skipped, because BOBBIN_CORPUS is not set.\n").unwrap();
         return Vec::new();
     };
     let of_protocol = |protocol: Protocol| {

@@ -56,22 +56,25 @@ fn sign(message: &mut Message, owner: u8, client: &Client) {
         _ => return,
     }
     let seal = if owner == 3 { "OWN" } else { "FOREIGN" };
-    let items = |thought: Value, text: Value, call: Value| -> Value {
-        [thought, text].into_iter().chain(message.tool_calls().map(|_| call.clone())).collect()
+    let items = |mut items: Value, call: Value| {
+        items.as_array_mut().unwrap().extend(message.tool_calls().map(|_| call.clone()));
+        items
     };
+    let output = json!([{ "type": "reasoning", "encrypted_content": seal }, { "type": "message", "content": "T" }]);
+    let content = json!([{ "type": "thinking", "signature": seal }, { "type": "text", "text": "T" }]);
     let items = json!({
         "reasoning_details": [{ "data": seal }],
-        "output": items(json!({ "type": "reasoning", "encrypted_content": seal }), json!({ "type": "message", "content": "T" }), json!({ "type": "function_call" })),
-        "content": items(json!({ "type": "thinking", "signature": seal }), json!({ "type": "text", "text": "T" }), json!({ "type": "tool_use" })),
-        "parts": items(json!({ "text": "T", "thoughtSignature": seal }), json!({ "text": "T" }), json!({ "functionCall": {} })),
+        "output": items(output, json!({ "type": "function_call" })),
+        "content": items(content, json!({ "type": "tool_use" })),
+        "parts": items(json!([{ "text": "T", "thoughtSignature": seal }]), json!({ "functionCall": {} })),
     });
     message.native = Some(Native { model, protocol, items });
 }
 
 #[tokio::test]
 async fn any_history_gives_a_valid_request() {
-    let dialects: [(Protocol, &str, fn(&Value)); 6] = [
-        (Protocol::Chat, "custom", rules::chat),
+    let dialects = [
+        (Protocol::Chat, "custom", rules::chat as fn(&Value)),
         (Protocol::Chat, "mistral", rules::mistral),
         (Protocol::Chat, "ollama", rules::ollama),
         (Protocol::Responses, "openai", rules::responses),
