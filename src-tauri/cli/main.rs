@@ -1,1 +1,123 @@
-fn main(){}
+//! The terminal: arguments and printing, over the same engine as the window.
+
+mod agent;
+mod ask;
+mod chat;
+mod input;
+mod output;
+mod provider;
+mod run;
+mod settings;
+mod stream;
+mod thread;
+
+use std::io::IsTerminal;
+use std::process::{Command, ExitCode};
+
+use bobbin_domain::{Error, ErrorCode, Result};
+use bobbin_engine::{Engine, Home, Host};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::stream::{Format, Terminal};
+
+const AFTER_HELP: &str = "\
+Examples:
+  bobbin provider add ollama --protocol chat --url http://localhost:11434/v1
+  bobbin agent add Helper --provider ollama --model llama3.2 --tool current_time
+  bobbin ask 'What day is it?'
+  git diff | bobbin ask --agent Helper -
+
+Exit status: 0 completed, 1 failed, 2 wrong usage, 3 waiting for approval, 4 incomplete or cancelled.
+BOBBIN_HOME names the folder that Bobbin keeps its data in.";
+
+/// Chat with your agents. Without a command, opens the window.
+#[derive(Parser)]
+#[command(name = "bobbin", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Noun>,
+}
+
+#[derive(Subcommand)]
+enum Noun {
+    /// Ask one question, and print the answer as it is written
+    Ask(ask::Arguments),
+    /// Have a conversation
+    Chat(ask::Addressee),
+    /// Model services and their keys
+    #[command(subcommand)]
+    Provider(provider::Verb),
+    /// Agents: a model with instructions and tools
+    #[command(subcommand)]
+    Agent(Box<agent::Verb>),
+    /// Conversations
+    #[command(subcommand)]
+    Thread(thread::Verb),
+    /// An agent's work on one message
+    #[command(subcommand)]
+    Run(run::Verb),
+    /// Show or change settings, and see this month's cost
+    Settings(settings::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        None => open_window(),
+        Some(noun) => {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+            let runtime = runtime.expect("the system has room for one event loop");
+            let outcome = runtime.block_on(perform(noun));
+            // A prompt or a name lookup that is still waiting must not keep the program alive.
+            runtime.shutdown_background();
+            outcome
+        }
+    };
+    outcome.unwrap_or_else(|error| {
+        output::note(format_args!("error: {error}"));
+        ExitCode::FAILURE
+    })
+}
+
+async fn perform(noun: Noun) -> Result<ExitCode> {
+    let format = match &noun {
+        Noun::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "bobbin", &mut script);
+            return output::bytes(&script).map(|()| ExitCode::SUCCESS);
+        }
+        Noun::Ask(arguments) => arguments.format,
+        Noun::Run(verb) => verb.format(),
+        _ => Format::default(),
+    };
+    let text_is_final = !format.is_json() && !std::io::stdout().is_terminal();
+    let (engine, notices) = Engine::open(Home::locate()?, Host::Terminal { raw: format.raw, text_is_final }).await?;
+    let mut terminal = Terminal::new(engine.clone(), notices, format);
+    let done = |()| ExitCode::SUCCESS;
+    let outcome = match noun {
+        Noun::Ask(arguments) => ask::perform(&mut terminal, arguments).await,
+        Noun::Chat(addressee) => chat::perform(&mut terminal, addressee).await.map(done),
+        Noun::Run(verb) => run::perform(&mut terminal, verb).await,
+        Noun::Provider(verb) => provider::perform(&engine, verb).await.map(done),
+        Noun::Agent(verb) => agent::perform(&engine, *verb).await.map(done),
+        Noun::Thread(verb) => thread::perform(&engine, verb).await.map(done),
+        Noun::Settings(arguments) => settings::perform(&engine, arguments).await.map(done),
+        Noun::Completions { .. } => unreachable!("printed above"),
+    };
+    // Last, so that it never delays an answer.
+    if let (Ok(_), Err(error)) = (&outcome, engine.take_out_trash().await) {
+        output::note(format_args!("warning: {error}"));
+    }
+    engine.close().await;
+    outcome
+}
+
+/// The window is a program of its own, so that this one starts without loading a browser engine.
+fn open_window() -> Result<ExitCode> {
+    let name = format!("bobbin-desktop{}", std::env::consts::EXE_SUFFIX);
+    let status = std::env::current_exe().and_then(|own| Command::new(own.with_file_name(&name)).status());
+    let advice = format!("The window cannot be started. {name} has to be in the same folder as this program.");
+    let status = status.map_err(|error| Error::new(ErrorCode::NotFound, advice).with_detail(error))?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

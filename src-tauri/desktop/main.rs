@@ -1,1 +1,82 @@
-fn main(){}
+//! The window: it presents the engine, and decides nothing.
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod clipboard;
+mod commands;
+mod preferences;
+mod shell;
+#[cfg(debug_assertions)]
+mod typescript;
+#[cfg(target_os = "linux")]
+mod webkit;
+mod window;
+
+use std::process::ExitCode;
+
+use bobbin_domain::ThreadId;
+use bobbin_engine::Home;
+use clap::Parser;
+use tauri::utils::config::AppDirectoriesOverride;
+use tauri::{Manager, RunEvent};
+
+use crate::shell::Shell;
+
+/// Bobbin's window.
+#[derive(Parser)]
+#[command(name = "bobbin-desktop", version)]
+struct Arguments {
+    /// Open this thread
+    #[arg(long, value_name = "ID")]
+    thread: Option<String>,
+    /// Draw without the graphics card, if the window stays blank
+    #[arg(long)]
+    safe_graphics: bool,
+    /// Print the TypeScript types of the commands and events
+    #[cfg(debug_assertions)]
+    #[arg(long, hide = true)]
+    print_types: bool,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    #[cfg(debug_assertions)]
+    if arguments.print_types {
+        print!("{}", typescript::module());
+        return ExitCode::SUCCESS;
+    }
+    match run(arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
+    let home = Home::locate()?;
+    let own_files = home.path().join("window");
+    #[cfg(target_os = "linux")]
+    webkit::prepare(arguments.safe_graphics, &own_files)?;
+    let mut context = tauri::generate_context!();
+    context.config_mut().app.app_directories_override = Some(AppDirectoriesOverride::Root(own_files));
+    let shell = Shell::open(home, arguments.thread.map(ThreadId::from));
+
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_store::Builder::new().build())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_clipboard_manager::init())
+        .manage(shell)
+        .invoke_handler(commands::handler())
+        .setup(|app| {
+            shell::forward_notices(app.handle().clone());
+            Ok(window::open(app.handle())?)
+        })
+        .build(context)?;
+    app.run(|app, event| {
+        if let (RunEvent::Exit, Ok(engine)) = (event, app.state::<Shell>().engine()) {
+            tauri::async_runtime::block_on(engine.close());
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Threads as files.
+
+mod inert;
+mod markdown;
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use bobbin_domain::{Error, ErrorCode, Result, ThreadId};
+use bobbin_store::{Detail, Store};
+
+const PAGE: u32 = 1000;
+
+fn unwritable(target: impl std::fmt::Display, error: &std::io::Error) -> Error {
+    let advice =
+        format!("The export cannot be written to {target}. Check the folder, its permissions and its free space.");
+    // The error's own text names a temporary file that the user never sees.
+    Error::new(ErrorCode::Storage, advice).with_detail(error.kind())
+}
+
+/// The file appears whole or not at all.
+pub async fn export_markdown(store: &Store, threads: &[ThreadId], file: &Path) -> Result<()> {
+    let failed = |error| unwritable(file.display(), &error);
+    let folder = std::path::absolute(file).map_err(failed)?.with_file_name("");
+    let mut draft = tempfile::NamedTempFile::new_in(folder).map_err(failed)?;
+    write_markdown(store, threads, draft.as_file_mut()).await?;
+    draft.as_file().sync_all().map_err(failed)?;
+    draft.persist(file).map(drop).map_err(|error| failed(error.error))
+}
+
+/// A page at a time, so that neither memory nor a read transaction grows with the thread.
+pub async fn write_markdown(store: &Store, threads: &[ThreadId], out: &mut (impl Write + Send)) -> Result<()> {
+    let failed = |error| unwritable("its destination", &error);
+    let mut out = BufWriter::new(out);
+    for id in threads {
+        let mut reader = store.read().await?;
+        let (thread, length) = (reader.thread(id).await?, reader.length(id).await?);
+        drop(reader);
+        markdown::title(&mut out, &thread).map_err(failed)?;
+        for start in (0..length).step_by(PAGE as usize) {
+            let messages = store.read().await?.messages(id, start..length.min(start + PAGE), Detail::Neutral).await?;
+            for message in messages.iter().filter(|message| message.counts()) {
+                let mut images = Vec::new();
+                for image in markdown::images(message) {
+                    images.push(store.read().await?.file(&image.file).await?);
+                }
+                markdown::message(&mut out, message, &images).map_err(failed)?;
+            }
+        }
+    }
+    out.flush().map_err(failed)
+}
+
+/// A file name for a thread's export that every system accepts.
+pub fn file_name(title: &str) -> String {
+    let words = title.split(|c: char| c.is_whitespace() || c.is_control() || r#"/\:*?"<>|…"#.contains(c));
+    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    match name[..name.floor_char_boundary(120)].trim_matches(['.', ' ']) {
+        "" => "Thread.md".into(),
+        name => format!("{name}.md"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_title_cannot_steer_the_file_elsewhere() {
+        assert_eq!(super::file_name("../../etc: what? 北京"), "etc what 北京.md");
+        assert_eq!(super::file_name("???"), "Thread.md");
+    }
+}

@@ -14,6 +14,7 @@ pub const CALLS_PER_TURN: usize = 128;
 pub const TOOLS_PER_AGENT: usize = 128;
 pub const QUEUED_PER_THREAD: usize = 100;
 pub const APPROVAL_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+pub const TRASH_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 pub fn check_length(what: &str, text: &str, most: usize) -> Result<()> {
     if text.len() > most && text.chars().nth(most).is_some() {

@@ -83,8 +83,8 @@ pub struct Run {
     pub turns: u32,
     /// The newest message of the thread when the run last changed status.
     pub anchor: Option<MessageId>,
-    pub created_at: Timestamp,
-    pub changed_at: Timestamp,
+    /// Every status that it has had, the present one last.
+    pub history: Vec<StatusChange>,
     /// The sequence number of its last event, from which another process goes on.
     #[serde(skip)]
     pub seq: u64,
@@ -92,7 +92,36 @@ pub struct Run {
     pub owner: Option<OwnerId>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct StatusChange {
+    pub status: RunStatus,
+    pub at: Timestamp,
+}
+
 impl Run {
+    pub fn queued(thread_id: ThreadId, author: Author, model: ModelRef, owner: OwnerId) -> Self {
+        Self {
+            id: RunId::generate(),
+            thread_id,
+            status: RunStatus::Queued,
+            resumes: None,
+            author,
+            model,
+            spend: Spend::default(),
+            error: None,
+            incomplete_reason: None,
+            turns: 0,
+            anchor: None,
+            history: vec![StatusChange { status: RunStatus::Queued, at: Timestamp::now() }],
+            seq: 0,
+            owner: Some(owner),
+        }
+    }
+
+    pub fn changed_at(&self) -> Timestamp {
+        self.history.last().map(|change| change.at).unwrap_or_default()
+    }
+
     /// The only way in which a status changes.
     pub fn advance(&mut self, next: RunStatus) -> Result<()> {
         if !self.status.may_become(next) {
@@ -100,7 +129,7 @@ impl Run {
             return Err(Error::new(ErrorCode::WrongStatus, advice));
         }
         self.status = next;
-        self.changed_at = Timestamp::now();
+        self.history.push(StatusChange { status: next, at: Timestamp::now() });
         if !next.has_owner() {
             self.owner = None;
         }

@@ -28,6 +28,13 @@ pub struct Recipient {
     pub model: Option<ModelRef>,
 }
 
+impl Recipient {
+    /// Another agent brings its own model.
+    pub fn with_agent(self, agent: AgentId) -> Self {
+        if self.agent.as_ref() == Some(&agent) { self } else { Self { agent: Some(agent), model: None } }
+    }
+}
+
 /// A message that was sent while its thread had a live run.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct QueuedMessage {
@@ -54,4 +61,22 @@ pub struct ContextView {
     pub scale: f64,
     /// Names the model and settings that `start` and `scale` hold for.
     pub fitted_for: String,
+}
+
+/// A list of threads, newest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Shelf {
+    /// Everything outside the trash.
+    All,
+    Pinned,
+    Unpinned,
+    Trash,
+}
+
+/// Where a page of threads ended.
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+pub struct ThreadCursor {
+    pub updated_at: Timestamp,
+    pub id: ThreadId,
 }

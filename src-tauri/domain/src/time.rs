@@ -16,9 +16,13 @@ impl Timestamp {
         Self(self.0.saturating_add(wait.as_millis().try_into().unwrap_or(i64::MAX)))
     }
 
+    pub fn before(self, span: Duration) -> Self {
+        Self(self.0.saturating_sub(span.as_millis().try_into().unwrap_or(i64::MAX)))
+    }
+
     /// Formats in the user's time zone, with a `strftime` pattern.
     pub fn local(self, pattern: &str) -> String {
         let instant = jiff::Timestamp::from_millisecond(self.0).unwrap_or_default();
-        instant.to_zoned(jiff::tz::TimeZone::system()).strftime(pattern).to_string()
+        instant.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime(pattern).to_string()
     }
 }

@@ -1,0 +1,53 @@
+use std::io::{IsTerminal, Read, stderr, stdin};
+
+use bobbin_domain::{Error, Result, from_word, limits};
+use encoding_rs::UTF_8;
+use serde::de::DeserializeOwned;
+
+/// Four bytes a character: no longer input can be a message.
+const MOST_BYTES: u64 = 4 * limits::MESSAGE_CHARS as u64;
+
+/// Whether there is a person to ask.
+pub fn can_prompt() -> bool {
+    stdin().is_terminal() && stderr().is_terminal()
+}
+
+/// `text`, or standard input if that is `-`.
+pub fn text_or_stdin(text: String) -> Result<String> {
+    if text == "-" { read_stdin() } else { Ok(text) }
+}
+
+pub fn read_stdin() -> Result<String> {
+    let mut bytes = Vec::new();
+    stdin().take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(Error::invalid(format!("The input is too long: at most {} characters.", limits::MESSAGE_CHARS)));
+    }
+    match UTF_8.decode(&bytes) {
+        (text, _, false) if !text.contains('\0') => Ok(text.replace("\r\n", "\n").trim_end_matches('\n').to_owned()),
+        _ => Err(Error::invalid("The input is not UTF-8 text, nor UTF-16 with a byte order mark. Save it as UTF-8.")),
+    }
+}
+
+pub fn unreadable(error: impl ToString) -> Error {
+    Error::invalid("The input cannot be read.").with_detail(error)
+}
+
+/// One line from the person, or `None` at the end of input. Ctrl-C works meanwhile.
+pub async fn prompt(question: &str) -> Result<Option<String>> {
+    crate::output::aside(question, false);
+    let reading = tokio::task::spawn_blocking(|| stdin().lines().next().transpose());
+    tokio::select! {
+        line = reading => Ok(line.map_err(unreadable)?.map_err(unreadable)?.map(|line| line.trim().to_owned())),
+        _ = tokio::signal::ctrl_c() => Err(Error::invalid("Interrupted; nothing was changed.")),
+    }
+}
+
+pub fn is_yes(answer: &str) -> bool {
+    matches!(answer.to_lowercase().as_str(), "y" | "yes")
+}
+
+/// Parses a flag's value as one of a domain enum's words.
+pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    from_word(&text.to_lowercase()).map_err(|error| error.to_string().replace("variant", "value"))
+}

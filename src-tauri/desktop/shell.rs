@@ -1,0 +1,64 @@
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use bobbin_domain::{MessageId, Result, ThreadId};
+use bobbin_engine::{Engine, Home, Host, Notices, Presenter, Update};
+use tauri::{AppHandle, Emitter, Manager};
+
+/// What the commands share.
+pub struct Shell {
+    /// A history that cannot be opened is explained in the window, by every command.
+    engine: Result<Engine>,
+    notices: Mutex<Option<Notices>>,
+    presenter: Mutex<Presenter>,
+    asked_thread: Mutex<Option<ThreadId>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Shell {
+    pub fn open(home: Home, asked_thread: Option<ThreadId>) -> Self {
+        let (engine, notices) = match tauri::async_runtime::block_on(Engine::open(home, Host::Window)) {
+            Ok((engine, notices)) => (Ok(engine), Some(notices)),
+            Err(error) => (Err(error), None),
+        };
+        Self { engine, notices: notices.into(), presenter: Mutex::default(), asked_thread: asked_thread.into() }
+    }
+
+    pub fn engine(&self) -> Result<Engine> {
+        self.engine.clone()
+    }
+
+    /// The thread from the command line, once: a reload stays where the user went since.
+    pub fn take_asked_thread(&self) -> Option<ThreadId> {
+        lock(&self.asked_thread).take()
+    }
+}
+
+/// Emits under the presenter's lock, so that the page gets updates in the order they were made.
+fn present(app: &AppHandle, make: impl FnOnce(&mut Presenter) -> Vec<Update>) {
+    let shell = app.state::<Shell>();
+    let mut presenter = lock(&shell.presenter);
+    // A page that is not listening takes a snapshot when it is back.
+    let _ = app.emit("updates", make(&mut presenter));
+}
+
+pub fn forward_notices(app: AppHandle) {
+    let Some(mut notices) = lock(&app.state::<Shell>().notices).take() else { return };
+    // A thread of its own: rendering must not hold up the streams.
+    std::thread::spawn(move || {
+        let mut batch = Vec::new();
+        while notices.blocking_recv_many(&mut batch, 256) > 0 {
+            present(&app, |presenter| batch.drain(..).map(|notice| presenter.present(notice)).collect());
+        }
+    });
+}
+
+pub fn follow(app: &AppHandle, message: MessageId, part: usize) {
+    present(app, |presenter| presenter.follow(message, part).into_iter().collect());
+}
+
+pub fn unfollow(app: &AppHandle, message: &MessageId, part: usize) {
+    lock(&app.state::<Shell>().presenter).unfollow(message, part);
+}

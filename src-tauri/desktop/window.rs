@@ -1,0 +1,43 @@
+use tauri::webview::NewWindowResponse;
+use tauri::window::Color;
+use tauri::{AppHandle, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
+
+use crate::preferences::{self, Preferences, Theme};
+
+pub const LABEL: &str = "main";
+
+fn is_own_page(url: &Url) -> bool {
+    url.scheme() == "tauri" || (cfg!(windows) && url.host_str() == Some("tauri.localhost"))
+}
+
+pub fn open(app: &AppHandle) -> tauri::Result<()> {
+    let window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+        .title("Bobbin")
+        .inner_size(1200.0, 800.0)
+        .min_inner_size(720.0, 480.0)
+        .prevent_overflow()
+        .on_navigation(is_own_page)
+        .on_new_window(|_, _| NewWindowResponse::Deny)
+        .build()?;
+    dress(&window, &preferences::load(app))?;
+    #[cfg(target_os = "linux")]
+    window.with_webview(|webview| crate::webkit::check_spelling(&webview.inner()))?;
+    Ok(())
+}
+
+pub fn dress(window: &WebviewWindow, preferences: &Preferences) -> tauri::Result<()> {
+    let theme = match preferences.theme {
+        Theme::System => None,
+        Theme::Light => Some(tauri::Theme::Light),
+        Theme::Dark => Some(tauri::Theme::Dark),
+    };
+    window.set_theme(theme)?;
+    // What shows until the page has painted: its own background, not a white flash.
+    let is_dark = theme.map_or_else(|| window.theme(), Ok)? == tauri::Theme::Dark;
+    window.set_background_color(Some(if is_dark {
+        Color(0x1a, 0x19, 0x18, 255)
+    } else {
+        Color(0xfd, 0xfc, 0xfa, 255)
+    }))?;
+    window.set_zoom(preferences.zoom)
+}

@@ -1,0 +1,117 @@
+use bobbin_domain::{Agent, AgentId, AgentSpec, Colour, Error, ErrorCode, ModelRef, Result, ToolGrant};
+use bobbin_store::Reader;
+use bobbin_tools::ToolInfo;
+
+use crate::Engine;
+use crate::providers::provider_with_id;
+
+pub(crate) fn same_name(one: &str, other: &str) -> bool {
+    one.trim().to_lowercase() == other.trim().to_lowercase()
+}
+
+/// An error for a name that nothing has, which lists the names there are.
+pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    let hint = match known.collect::<Vec<_>>().join(", ") {
+        names if names.is_empty() => "There are none yet; add one first.".to_owned(),
+        names => format!("Choose one of: {names}."),
+    };
+    Error::new(ErrorCode::NotFound, format!("There is no {what} named {name}. {hint}"))
+}
+
+pub(crate) fn name_taken(what: &str, name: &str) -> Error {
+    Error::new(ErrorCode::NameTaken, format!("There already is {what} named {name}. Choose another name."))
+}
+
+async fn agent_with_id(reader: &mut Reader, id: &AgentId) -> Result<Agent> {
+    let agent = reader.agents().await?.into_iter().find(|agent| agent.id == *id);
+    agent.ok_or_else(|| Error::new(ErrorCode::NotFound, "This agent has been deleted."))
+}
+
+impl Engine {
+    pub async fn agents(&self) -> Result<Vec<Agent>> {
+        self.store.read().await?.agents().await
+    }
+
+    pub async fn agent_named(&self, name: &str) -> Result<Agent> {
+        let mut agents = self.agents().await?;
+        match agents.iter().position(|agent| same_name(&agent.spec.name, name) || agent.id.as_str() == name) {
+            Some(index) => Ok(agents.swap_remove(index)),
+            None => Err(unknown_name("agent", name, agents.iter().map(|agent| agent.spec.name.as_str()))),
+        }
+    }
+
+    /// Adds an agent or, given an id, changes that one. Threads keep showing it as it was when it answered.
+    pub async fn save_agent(&self, id: Option<AgentId>, spec: AgentSpec) -> Result<Agent> {
+        let spec = spec.checked()?;
+        for grant in &spec.tools {
+            self.tool_named(&grant.tool)?;
+        }
+        let mut writer = self.write().await?;
+        let before = match &id {
+            Some(id) => Some(agent_with_id(&mut writer, id).await?.spec),
+            None => None,
+        };
+        // An agent whose provider was removed can still be edited.
+        if let Some(model) = spec.model.as_ref().filter(|_| before.is_none_or(|before| before.model != spec.model)) {
+            provider_with_id(&mut writer, &model.provider).await?;
+        }
+        let id = id.unwrap_or_else(AgentId::generate);
+        if writer.agents().await?.iter().any(|other| other.id != id && same_name(&other.spec.name, &spec.name)) {
+            return Err(name_taken("an agent", &spec.name));
+        }
+        writer.save_agent(&id, &spec).await?;
+        let agent = agent_with_id(&mut writer, &id).await?;
+        writer.commit().await?;
+        Ok(agent)
+    }
+
+    /// A starting point with a free name and the least used colour, on `model` or else the default agent's.
+    pub async fn new_agent_spec(&self, model: Option<ModelRef>) -> Result<AgentSpec> {
+        let agents = self.agents().await?;
+        let mut names = (1..).map(|count| match (agents.is_empty(), count) {
+            (true, _) => "Assistant".to_owned(),
+            (false, 1) => "New agent".to_owned(),
+            (false, _) => format!("New agent {count}"),
+        });
+        let uses = |colour: &Colour| agents.iter().filter(|agent| agent.spec.colour == *colour).count();
+        Ok(AgentSpec {
+            name: names.find(|name| !agents.iter().any(|agent| same_name(&agent.spec.name, name))).unwrap_or_default(),
+            colour: Colour::ALL.into_iter().min_by_key(uses).unwrap_or_default(),
+            model: model.or_else(|| agents.iter().find(|agent| agent.is_default)?.spec.model.clone()),
+            ..AgentSpec::default()
+        })
+    }
+
+    /// The agent that a first run ends with.
+    pub async fn add_assistant(&self, model: ModelRef) -> Result<Agent> {
+        let grant = |tool: ToolInfo| ToolGrant { tool: tool.name.into(), approval: tool.default_approval };
+        let spec = AgentSpec {
+            description: "Everyday questions".into(),
+            instructions: "You are a helpful assistant. Answer clearly and to the point.".into(),
+            tools: vec![grant(self.tool_named("current_time")?)],
+            ..self.new_agent_spec(Some(model)).await?
+        };
+        self.save_agent(None, spec).await
+    }
+
+    pub async fn remove_agent(&self, id: &AgentId) -> Result<()> {
+        let mut writer = self.write().await?;
+        writer.remove_agent(id).await?;
+        writer.commit().await
+    }
+
+    pub async fn set_default_agent(&self, id: &AgentId) -> Result<()> {
+        let mut writer = self.write().await?;
+        writer.set_default_agent(id).await?;
+        writer.commit().await
+    }
+
+    pub fn tools(&self) -> Vec<ToolInfo> {
+        bobbin_tools::all().map(|tool| tool.info.clone()).collect()
+    }
+
+    pub fn tool_named(&self, name: &str) -> Result<ToolInfo> {
+        let known = bobbin_tools::all().map(|tool| tool.info.name);
+        bobbin_tools::find(name).map(|tool| tool.info.clone()).ok_or_else(|| unknown_name("tool", name, known))
+    }
+}

@@ -1,0 +1,147 @@
+use std::collections::{HashMap, HashSet};
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bobbin_access::{Http, Keys};
+use bobbin_domain::{Event, EventKind, OwnerId, Result, RunId, ThreadId};
+use bobbin_store::{Durability, Store, Writer};
+use tokio::sync::{mpsc, watch};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::Home;
+use crate::owner::Owner;
+
+/// The program around the engine, as far as it changes what the engine does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Host {
+    /// Gets better titles for new threads, and marks answers unread.
+    Window,
+    Terminal {
+        /// Whether it wants the services' own payloads as events.
+        raw: bool,
+        /// Whether shown text is out of reach, as in a pipe, so that an attempt cannot be made again.
+        text_is_final: bool,
+    },
+}
+
+/// What a host is told, always after it was saved.
+#[derive(Clone, Debug)]
+pub enum Notice {
+    Run(Event),
+    /// Something about the thread changed, or it is gone.
+    Thread(ThreadId),
+    /// Anything may have changed, for example because another process wrote.
+    Everything,
+}
+
+pub type Notices = mpsc::UnboundedReceiver<Notice>;
+
+#[derive(Clone)]
+pub struct Engine(Arc<Shared>);
+
+pub struct Shared {
+    pub(crate) home: Home,
+    pub(crate) host: Host,
+    pub(crate) store: Store,
+    pub(crate) keys: Keys,
+    pub(crate) http: Http,
+    pub(crate) tasks: TaskTracker,
+    pub(crate) closing: CancellationToken,
+    /// Ticks whenever a run or a queue may have changed, here or in another process.
+    pub(crate) changes: watch::Sender<()>,
+    notices: mpsc::UnboundedSender<Notice>,
+    local: Mutex<Local>,
+}
+
+/// What only this process knows. None of it is needed after a crash.
+#[derive(Default)]
+pub(crate) struct Local {
+    pub owner: Option<Owner>,
+    pub runs: HashMap<RunId, ActiveRun>,
+    /// New threads that still have the title cut from their first message.
+    pub untitled: HashSet<ThreadId>,
+}
+
+pub(crate) struct ActiveRun {
+    pub stop: CancellationToken,
+    /// The event that says what it is waiting for, so that a reloaded window can show it too.
+    pub delay: Option<EventKind>,
+}
+
+impl Deref for Engine {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl Engine {
+    pub async fn open(home: Home, host: Host) -> Result<(Self, Notices)> {
+        home.create()?;
+        let (notices, receiver) = mpsc::unbounded_channel();
+        let engine = Self(Arc::new(Shared {
+            store: Store::open(&home.database()).await?,
+            home,
+            host,
+            keys: Keys::default(),
+            http: Http::default(),
+            tasks: TaskTracker::new(),
+            closing: CancellationToken::new(),
+            changes: watch::Sender::new(()),
+            notices,
+            local: Mutex::default(),
+        }));
+        engine.start_watching().await?;
+        Ok((engine, receiver))
+    }
+
+    /// Ends this process's runs as interrupted, with all they wrote, and closes the database.
+    pub async fn close(&self) {
+        self.closing.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+        self.store.close().await;
+        if let Some(owner) = self.local().owner.take() {
+            owner.release();
+        }
+    }
+
+    pub fn home(&self) -> &Home {
+        &self.0.home
+    }
+
+    pub(crate) fn local(&self) -> MutexGuard<'_, Local> {
+        self.local.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// This process as an owner of runs. One that only reads never becomes one.
+    pub(crate) fn owner(&self) -> Result<OwnerId> {
+        let mut local = self.local();
+        let owner = match &mut local.owner {
+            Some(owner) => owner,
+            none => none.insert(Owner::claim(&self.0.home)?),
+        };
+        Ok(owner.id.clone())
+    }
+
+    pub(crate) fn notify(&self, notice: Notice) {
+        if !matches!(notice, Notice::Run(_)) {
+            self.changes.send_replace(());
+        }
+        // A host that has stopped listening is on its way out.
+        let _ = self.notices.send(notice);
+    }
+
+    /// For what the user wrote or decided, which has to survive a power cut.
+    pub(crate) async fn write(&self) -> Result<Writer> {
+        self.store.write(Durability::Disk).await
+    }
+
+    /// Work that nobody waits for, and that is dropped when the engine closes.
+    pub(crate) fn in_background(&self, work: impl Future<Output: Send> + Send + 'static) {
+        let closing = self.closing.clone();
+        self.tasks.spawn(async move { drop(closing.run_until_cancelled(work).await) });
+    }
+}

@@ -1,0 +1,191 @@
+//! A thread as the window shows it: a stretch at a time, with its Markdown rendered.
+
+use std::ops::Range;
+
+use base64::Engine as _;
+use bobbin_domain::{Author, ContextView, Error, ErrorCode, EventKind, Image, Message, MessageId, MessageStatus, Part};
+use bobbin_domain::{QueuedMessage, Result, Role, Run, RunId, Spend, Thread, ThreadId, Timestamp, ToolCall};
+use bobbin_render::Preview;
+use bobbin_store::{Detail, Reader};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::Engine;
+
+/// More than fills a tall window.
+const NEWEST_MESSAGES: u32 = 24;
+const MOST_MESSAGES: u32 = 200;
+
+/// All that the window needs to show a thread's end, from one instant.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Snapshot {
+    pub thread: Thread,
+    /// How many messages the current branch has.
+    pub length: u32,
+    pub newest: Page,
+    pub last_run: Option<Run>,
+    /// The event that says what the live run is waiting for.
+    pub delay: Option<EventKind>,
+    pub queue: Vec<QueuedMessage>,
+    pub context: Option<ContextView>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Page {
+    pub messages: Vec<ShownMessage>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ShownMessage {
+    pub id: MessageId,
+    pub depth: u32,
+    pub role: Role,
+    pub status: MessageStatus,
+    pub parts: Vec<ShownPart>,
+    pub author: Option<Author>,
+    pub run_id: Option<RunId>,
+    pub spend: Option<Spend>,
+    pub reasoning_ms: Option<u32>,
+    pub created_at: Timestamp,
+    /// The last run that ended here short of an answer.
+    pub shortfall: Option<Shortfall>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Shortfall {
+    pub run_id: RunId,
+    pub sentence: String,
+    pub error: Option<Error>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ShownPart {
+    /// Unless `complete`, some code lacks its colours, which [`Engine::part_html`] has.
+    Markdown {
+        html: String,
+        complete: bool,
+    },
+    Thought {
+        html: String,
+        complete: bool,
+    },
+    /// `title` and `done` put a known tool's call in plain words.
+    Call {
+        call: ToolCall,
+        title: Option<&'static str>,
+        done: Option<&'static str>,
+    },
+    #[serde(untagged)]
+    Plain(Part),
+}
+
+/// Text for the clipboard, in both of its forms.
+pub struct Clip {
+    pub markdown: String,
+    pub html: String,
+}
+
+impl From<String> for Clip {
+    fn from(markdown: String) -> Self {
+        Self { html: bobbin_render::standalone(&markdown), markdown }
+    }
+}
+
+fn show(message: Message, short_runs: &[Run]) -> ShownMessage {
+    let Message { id, depth, role, status, parts, author, run_id, spend, reasoning_ms, created_at, .. } = message;
+    let show_part = |part| match part {
+        Part::Text { text } if role == Role::Assistant => {
+            let Preview { html, complete } = bobbin_render::preview(&text);
+            ShownPart::Markdown { html, complete }
+        }
+        Part::Reasoning { text } => {
+            let Preview { html, complete } = bobbin_render::preview(&text);
+            ShownPart::Thought { html, complete }
+        }
+        Part::ToolCall(call) => {
+            let info = bobbin_tools::find(&call.name).map(|tool| &tool.info);
+            ShownPart::Call { call, title: info.map(|info| info.title), done: info.map(|info| info.done) }
+        }
+        Part::Sources { mut sources } => {
+            sources.retain(|source| bobbin_render::safe_link(&source.url));
+            ShownPart::Plain(Part::Sources { sources })
+        }
+        part => ShownPart::Plain(part),
+    };
+    let shortfall = short_runs.iter().rfind(|run| run.anchor.as_ref() == Some(&id)).and_then(|run| {
+        Some(Shortfall { run_id: run.id.clone(), sentence: run.shortfall()?.into(), error: run.error.clone() })
+    });
+    let parts = parts.into_iter().map(show_part).collect();
+    ShownMessage { id, depth, role, status, parts, author, run_id, spend, reasoning_ms, created_at, shortfall }
+}
+
+async fn page(mut reader: Reader, thread: &ThreadId, depths: Range<u32>) -> Result<Page> {
+    let depths = depths.start.max(depths.end.saturating_sub(MOST_MESSAGES))..depths.end;
+    let messages = reader.messages(thread, depths.start..depths.end.saturating_add(1), Detail::Neutral).await?;
+    let mut short_runs = reader.short_runs(&messages.iter().map(|message| &message.id).collect::<Vec<_>>()).await?;
+    drop(reader);
+    // What was continued or tried again needs no notice any more; the next message tells.
+    let answered = |run: &Run| {
+        let mut after = messages.iter().skip_while(|message| Some(&message.id) != run.anchor.as_ref()).skip(1);
+        after.next().is_some_and(|next| next.role == Role::Assistant)
+    };
+    short_runs.retain(|run| !answered(run));
+    render(move || {
+        let wanted = messages.into_iter().filter(|message| message.depth < depths.end);
+        Page { messages: wanted.map(|message| show(message, &short_runs)).collect() }
+    })
+    .await
+}
+
+/// Off the threads that carry the streams.
+async fn render<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let advice = "A message in this thread cannot be shown. Export the thread to read it.";
+    tokio::task::spawn_blocking(work).await.map_err(|error| Error::new(ErrorCode::Internal, advice).with_detail(error))
+}
+
+impl Engine {
+    /// With the messages from depth `from` on, or else the newest few.
+    pub async fn snapshot(&self, id: &ThreadId, from: Option<u32>) -> Result<Snapshot> {
+        let mut reader = self.store.read().await?;
+        let (thread, length) = (reader.thread(id).await?, reader.length(id).await?);
+        let last_run = reader.last_run(id).await?;
+        let delay = last_run.as_ref().and_then(|run| self.local().runs.get(&run.id)?.delay.clone());
+        let (queue, context) = (reader.queued_messages(id).await?, reader.context_view(id).await?);
+        let newest = page(reader, id, from.unwrap_or(length.saturating_sub(NEWEST_MESSAGES))..length).await?;
+        Ok(Snapshot { thread, length, newest, last_run, delay, queue, context })
+    }
+
+    pub async fn page(&self, id: &ThreadId, depths: Range<u32>) -> Result<Page> {
+        page(self.store.read().await?, id, depths).await
+    }
+
+    pub async fn part_html(&self, id: &MessageId, part: usize) -> Result<String> {
+        let markdown = self.part_text(id, part).await?;
+        render(move || bobbin_render::html(&markdown)).await
+    }
+
+    /// The image as a `data:` URL: the window loads nothing by itself.
+    pub async fn image_url(&self, image: &Image) -> Result<String> {
+        let data = base64::engine::general_purpose::STANDARD.encode(self.file(&image.file).await?);
+        Ok(format!("data:{};base64,{data}", image.media_type))
+    }
+
+    pub async fn message_clip(&self, id: &MessageId) -> Result<Clip> {
+        let message = self.store.read().await?.message(id).await?;
+        Ok(Clip::from(message.texts().collect::<Vec<_>>().join("\n\n")))
+    }
+
+    /// `index` counts the tables in that part.
+    pub async fn table_clip(&self, id: &MessageId, part: usize, index: usize) -> Result<Clip> {
+        let table = bobbin_render::table_markdown(&self.part_text(id, part).await?, index);
+        table.map(Clip::from).ok_or_else(|| Error::new(ErrorCode::NotFound, "That table is not in the message."))
+    }
+
+    async fn part_text(&self, id: &MessageId, part: usize) -> Result<String> {
+        match self.store.read().await?.message(id).await?.parts.into_iter().nth(part) {
+            Some(Part::Text { text } | Part::Reasoning { text }) => Ok(text),
+            _ => Err(Error::new(ErrorCode::NotFound, "That text is not in the message.")),
+        }
+    }
+}

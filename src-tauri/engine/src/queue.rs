@@ -1,0 +1,192 @@
+//! Sending a message: at once if its thread is free, else in its turn.
+
+use bobbin_domain::limits::{self, check_message};
+use bobbin_domain::{
+    Error, ErrorCode, Message, MessageId, Recipient, Result, Role, RunId, RunStatus, Thread, ThreadId,
+};
+use bobbin_store::{Reader, ThreadChange, Writer};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::titles::title_from;
+use crate::{Engine, Host, Notice};
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct Outgoing {
+    /// `None` starts a new thread.
+    pub thread: Option<ThreadId>,
+    /// Sticks to the thread. `None` keeps the one it has.
+    pub recipient: Option<Recipient>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Sent {
+    Started {
+        thread: ThreadId,
+        run: RunId,
+    },
+    /// The window's engine sends it in its turn; a terminal calls [`Engine::wait_for_turn`].
+    Queued {
+        thread: ThreadId,
+        message: MessageId,
+    },
+}
+
+/// The thread, if messages can be added to it.
+pub(crate) async fn open_thread(reader: &mut Reader, id: &ThreadId) -> Result<Thread> {
+    let thread = reader.thread(id).await?;
+    match thread.trashed_at {
+        Some(_) => Err(Error::new(ErrorCode::NotFound, "This thread is in the trash. Restore it first.")),
+        None => Ok(thread),
+    }
+}
+
+pub(crate) fn thread_busy() -> Error {
+    Error::new(ErrorCode::ThreadBusy, "This thread has a run that has not ended. Wait for it, or cancel it.")
+}
+
+fn no_longer_queued() -> Error {
+    Error::new(ErrorCode::NotFound, "That message is no longer queued: it was sent or taken back.")
+}
+
+impl Engine {
+    pub async fn send(&self, outgoing: Outgoing) -> Result<Sent> {
+        let Outgoing { thread: existing, recipient, text } = outgoing;
+        check_message(&text)?;
+        let mut writer = self.write().await?;
+        if self.host == Host::Window {
+            writer.save_draft(existing.as_ref(), "").await?;
+        }
+        let Some(id) = existing else {
+            let id = writer.create_thread(&title_from(&text), &recipient.unwrap_or_default()).await?;
+            if self.host == Host::Window {
+                self.local().untitled.insert(id.clone());
+            }
+            return Ok(Sent::Started { run: self.ask(writer, &id, text).await?, thread: id });
+        };
+        if let Some(recipient) = recipient {
+            writer.change_thread(&id, &ThreadChange::Recipient(recipient)).await?;
+        }
+        let live = open_thread(&mut writer, &id).await?.live;
+        let queue = writer.queued_messages(&id).await?;
+        if live.is_none() && queue.iter().all(|message| message.held) {
+            return Ok(Sent::Started { run: self.ask(writer, &id, text).await?, thread: id });
+        }
+        if live == Some(RunStatus::RequiresAction) && self.host != Host::Window {
+            let advice = "This thread's run is waiting for an approval. Approve, decline or cancel it first.";
+            return Err(Error::new(ErrorCode::ThreadBusy, advice));
+        }
+        if queue.len() >= limits::QUEUED_PER_THREAD {
+            let advice = format!("A thread can queue at most {} messages. Wait for it.", limits::QUEUED_PER_THREAD);
+            return Err(Error::new(ErrorCode::ThreadBusy, advice));
+        }
+        let message = writer.enqueue(&id, &self.owner()?, &text).await?;
+        writer.commit().await?;
+        self.notify(Notice::Thread(id.clone()));
+        if self.host == Host::Window {
+            self.send_in_turn(&id, &message, false);
+        }
+        Ok(Sent::Queued { thread: id, message })
+    }
+
+    /// Adds a message of the user's without starting a run.
+    pub async fn add_message(&self, thread: &ThreadId, text: &str) -> Result<MessageId> {
+        check_message(text)?;
+        let mut writer = self.write().await?;
+        if open_thread(&mut writer, thread).await?.live.is_some() {
+            return Err(thread_busy());
+        }
+        let mut message = Message::new(Role::User, text);
+        writer.append_message(thread, &mut message).await?;
+        writer.commit().await?;
+        Ok(message.id)
+    }
+
+    /// Sends a queued message when its turn comes, however the run before it ended.
+    pub async fn wait_for_turn(&self, thread: &ThreadId, message: &MessageId) -> Result<RunId> {
+        self.take_turn(thread, message, true).await
+    }
+
+    /// Sends the messages that are held, in order.
+    pub async fn release_queue(&self, thread: &ThreadId) -> Result<()> {
+        let mut writer = self.write().await?;
+        let queue = writer.queued_messages(thread).await?;
+        writer.pass_queue(thread, None, Some(&self.owner()?)).await?;
+        writer.commit().await?;
+        for (place, message) in queue.iter().filter(|message| message.held).enumerate() {
+            self.send_in_turn(thread, &message.id, place == 0);
+        }
+        self.notify(Notice::Thread(thread.clone()));
+        Ok(())
+    }
+
+    pub async fn edit_queued(&self, thread: &ThreadId, message: &MessageId, text: &str) -> Result<()> {
+        check_message(text)?;
+        let mut writer = self.write().await?;
+        if !writer.edit_queued(message, text).await? {
+            return Err(no_longer_queued());
+        }
+        writer.commit().await?;
+        self.notify(Notice::Thread(thread.clone()));
+        Ok(())
+    }
+
+    /// Moves a queued message to the end of the thread's draft, and returns that.
+    pub async fn take_back(&self, thread: &ThreadId, message: &MessageId) -> Result<String> {
+        let mut writer = self.write().await?;
+        let text = writer.dequeue(message).await?.ok_or_else(no_longer_queued)?;
+        let draft = match writer.draft(Some(thread)).await? {
+            draft if draft.trim().is_empty() => text,
+            draft => format!("{draft}\n\n{text}"),
+        };
+        writer.save_draft(Some(thread), &draft).await?;
+        writer.commit().await?;
+        self.notify(Notice::Thread(thread.clone()));
+        Ok(draft)
+    }
+
+    async fn ask(&self, mut writer: Writer, thread: &ThreadId, text: String) -> Result<RunId> {
+        writer.append_message(thread, &mut Message::new(Role::User, text)).await?;
+        self.start_run(writer, thread, None).await
+    }
+
+    fn send_in_turn(&self, thread: &ThreadId, message: &MessageId, insist: bool) {
+        let (engine, thread, message) = (self.clone(), thread.clone(), message.clone());
+        self.in_background(async move {
+            match engine.take_turn(&thread, &message, insist).await {
+                Err(error) if error != no_longer_queued() => engine.hold_queue(engine.write().await?, &thread).await,
+                _ => Ok(()),
+            }
+        });
+    }
+
+    async fn take_turn(&self, thread: &ThreadId, message: &MessageId, insist: bool) -> Result<RunId> {
+        let mut changes = self.changes.subscribe();
+        loop {
+            let mut writer = self.write().await?;
+            let mut queue = writer.queued_messages(thread).await?.into_iter().filter(|queued| !queued.held);
+            let place = queue.position(|queued| queued.id == *message).ok_or_else(no_longer_queued)?;
+            let last = writer.last_run(thread).await?.map(|run| run.status);
+            if place == 0 && !last.is_some_and(RunStatus::is_live) {
+                // It was written as a follow-up to an answer that never came.
+                if !insist && last != Some(RunStatus::Completed) {
+                    self.hold_queue(writer, thread).await?;
+                    return Err(no_longer_queued());
+                }
+                let text = writer.dequeue(message).await?.ok_or_else(no_longer_queued)?;
+                return self.ask(writer, thread, text).await;
+            }
+            drop(writer);
+            let _the_engine_holds_the_sender = changes.changed().await;
+        }
+    }
+
+    async fn hold_queue(&self, mut writer: Writer, thread: &ThreadId) -> Result<()> {
+        writer.pass_queue(thread, Some(&self.owner()?), None).await?;
+        writer.commit().await?;
+        self.notify(Notice::Thread(thread.clone()));
+        Ok(())
+    }
+}

@@ -1,0 +1,201 @@
+//! Save, then show: a run's events wait here until the transaction that they describe has committed.
+
+use bobbin_domain::{CallState, Error, Event, EventKind, IncompleteReason, Message, MessageId, MessageStatus, Result};
+use bobbin_domain::{Run, RunStatus, StepStatus, ToolCall, ToolResult};
+use bobbin_store::{ThreadChange, Writer};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Engine, Host, Notice, Spending};
+
+/// How a process's work on a run ends.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Completed,
+    Incomplete(IncompleteReason),
+    Failed(Error),
+    Cancelled,
+    Expired,
+    /// Not the run's end: it waits in the database for the user.
+    Waiting,
+}
+
+impl Ending {
+    pub const INTERRUPTED: Self = Self::Incomplete(IncompleteReason::Interrupted);
+}
+
+pub struct Journal {
+    pub engine: Engine,
+    pub run: Run,
+    untold: Vec<EventKind>,
+    silent: bool,
+    /// The message that was said to have started, and not yet to have ended.
+    open_message: Option<MessageId>,
+}
+
+impl Journal {
+    pub fn new(engine: &Engine, run: Run) -> Self {
+        Self { engine: engine.clone(), run, untold: Vec::new(), silent: false, open_message: None }
+    }
+
+    /// For a run whose process is gone, and with it the count of its events.
+    pub fn silent(engine: &Engine, run: Run) -> Self {
+        Self { silent: true, ..Self::new(engine, run) }
+    }
+
+    pub fn tell(&mut self, event: EventKind) {
+        self.untold.push(event);
+    }
+
+    pub fn tell_status(&mut self) {
+        let run = &self.run;
+        self.untold.push(EventKind::RunStatus {
+            status: run.status,
+            usage: run.spend.usage,
+            cost: run.spend.cost.filter(|_| run.spend.unpriced_calls == 0),
+            error: run.error.clone(),
+            incomplete_reason: run.incomplete_reason,
+        });
+    }
+
+    /// A host that picks a run up hears its status before anything else.
+    pub fn tell_status_first(&mut self) {
+        self.tell_status();
+        self.untold.rotate_right(1);
+    }
+
+    pub fn advance(&mut self, status: RunStatus) -> Result<()> {
+        self.run.advance(status)?;
+        self.tell_status();
+        Ok(())
+    }
+
+    pub fn end_call(&mut self, call: &mut ToolCall, result: ToolResult) {
+        let (output, is_error) = (result.output.clone(), result.is_error());
+        self.tell(EventKind::ToolOutput { call_id: call.id.clone(), output, is_error });
+        call.state = CallState::Ended(result);
+    }
+
+    pub fn end_message(&mut self, message: &mut Message, status: MessageStatus) {
+        message.status = status;
+        self.tell(EventKind::MessageOutput { message_id: message.id.clone(), status, text: message.text() });
+    }
+
+    /// Gives every call that has no result one. Returns whether there was such a call.
+    pub fn end_open_calls(&mut self, message: &mut Message) -> bool {
+        let open: Vec<_> = message.tool_calls_mut().filter(|call| !call.has_ended()).collect();
+        let any = !open.is_empty();
+        open.into_iter().for_each(|call| self.end_call(call, call.result()));
+        any
+    }
+
+    /// Saves the run's counts, and learns on the way whether another process has asked it to stop.
+    pub async fn is_asked_to_stop(&mut self, writer: &mut Writer) -> Result<bool> {
+        Ok(writer.save_run_progress(&self.run).await? == RunStatus::Cancelling)
+    }
+
+    pub async fn commit(&mut self, writer: Writer) -> Result<()> {
+        writer.commit().await?;
+        self.show();
+        Ok(())
+    }
+
+    /// Commits with the run's status. The caller has seen the stored status in this transaction.
+    pub async fn commit_status(&mut self, mut writer: Writer) -> Result<()> {
+        let seq = self.run.seq + self.untold.len() as u64;
+        writer.save_run_status(&Run { seq, ..self.run.clone() }).await?;
+        self.commit(writer).await?;
+        self.engine.notify(Notice::Thread(self.run.thread_id.clone()));
+        Ok(())
+    }
+
+    /// Tells what is waiting. Called directly only for events that describe nothing stored.
+    pub fn show(&mut self) {
+        for kind in std::mem::take(&mut self.untold).into_iter().filter(|_| !self.silent) {
+            match &kind {
+                EventKind::MessageStarted { message_id } => self.open_message = Some(message_id.clone()),
+                EventKind::MessageOutput { .. } => self.open_message = None,
+                _ => {}
+            }
+            if let Some(active) = self.engine.local().runs.get_mut(&self.run.id) {
+                active.delay =
+                    matches!(kind, EventKind::Retrying { .. } | EventKind::Summarising).then(|| kind.clone());
+            }
+            self.run.seq += 1;
+            let (thread_id, run_id) = (self.run.thread_id.clone(), self.run.id.clone());
+            self.engine.notify(Notice::Run(Event { kind, thread_id, run_id, seq: self.run.seq }));
+        }
+    }
+
+    /// Ends this process's work on the run. Hosts hear of it even if it cannot be saved.
+    pub async fn end(&mut self, ending: Ending, stop: &CancellationToken) {
+        // These describe a transaction that failed.
+        self.untold.clear();
+        let saving = async {
+            let mut writer = self.engine.write().await?;
+            let stopped_here = stop.is_cancelled() && !self.engine.closing.is_cancelled();
+            let ending = match (self.is_asked_to_stop(&mut writer).await? || stopped_here, ending) {
+                (true, Ending::Completed) => self.advance(RunStatus::Cancelling).map(|()| Ending::Completed)?,
+                (true, _) => Ending::Cancelled,
+                (false, ending) => ending,
+            };
+            if self.engine.host == Host::Window && ending != Ending::Cancelled {
+                writer.change_thread(&self.run.thread_id, &ThreadChange::Unread(true)).await?;
+            }
+            let Spending { month, budget, over_budget } = Spending::read(&mut writer).await?;
+            if let (true, Some(spent), Some(budget)) = (over_budget, month.cost, budget) {
+                self.tell(EventKind::BudgetWarning { spent, budget });
+            }
+            self.end_with(writer, ending).await
+        };
+        if let Err(error) = saving.await {
+            // The watch settles the stored run as interrupted, once the disk takes writes again.
+            self.untold.clear();
+            if let Some(message_id) = self.open_message.clone() {
+                let saved = async { self.engine.store.read().await?.message(&message_id).await };
+                let text = saved.await.map(|message| message.text()).unwrap_or_default();
+                self.tell(EventKind::MessageOutput { message_id, status: MessageStatus::Incomplete, text });
+            }
+            (self.run.status, self.run.error, self.run.incomplete_reason) = (RunStatus::Failed, Some(error), None);
+            self.tell_status();
+            self.show();
+        }
+    }
+
+    /// Closes whatever the run left open, so that its thread can go on, and commits its last status.
+    pub async fn end_with(&mut self, mut writer: Writer, ending: Ending) -> Result<()> {
+        let (status, steps) = match ending {
+            Ending::Waiting => {
+                self.advance(RunStatus::RequiresAction)?;
+                return self.commit_status(writer).await;
+            }
+            Ending::Completed => (RunStatus::Completed, StepStatus::Completed),
+            Ending::Cancelled => (RunStatus::Cancelled, StepStatus::Cancelled),
+            Ending::Expired => (RunStatus::Expired, StepStatus::Expired),
+            Ending::Incomplete(reason) => {
+                self.run.incomplete_reason = Some(reason);
+                (RunStatus::Incomplete, StepStatus::Cancelled)
+            }
+            Ending::Failed(error) if self.run.status == RunStatus::Queued => return Err(error),
+            Ending::Failed(error) => {
+                self.run.error = Some(error);
+                (RunStatus::Failed, StepStatus::Failed)
+            }
+        };
+        if status == RunStatus::Cancelled && self.run.status != RunStatus::Cancelling {
+            self.advance(RunStatus::Cancelling)?;
+        }
+        if let Some(mut last) = writer.last_message(&self.run.thread_id).await? {
+            let was_open = last.status == MessageStatus::InProgress;
+            if was_open {
+                self.end_message(&mut last, MessageStatus::Incomplete);
+            }
+            if self.end_open_calls(&mut last) || was_open {
+                writer.save_message(&last).await?;
+            }
+            self.run.anchor = Some(last.id);
+        }
+        writer.end_open_steps(&self.run.id, steps).await?;
+        self.advance(status)?;
+        self.commit_status(writer).await
+    }
+}

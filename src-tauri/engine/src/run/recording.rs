@@ -1,0 +1,140 @@
+//! An answer as it is written: deltas gather into batches, and each batch is saved before it is told.
+
+use std::time::Duration;
+
+use bobbin_domain::{
+    Delta, Error, ErrorCode, EventKind, Message, MessageStatus, Result, Role, Run, Step, Timestamp, limits,
+};
+use bobbin_store::Writer;
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::Journal;
+
+/// About one frame.
+const BATCH_INTERVAL: Duration = Duration::from_millis(15);
+
+pub struct Recording {
+    pub message: Message,
+    pub step: Step,
+    /// When the waiting batch is to be saved. The first is due at once.
+    pub due: Instant,
+    batch: Vec<Delta>,
+    raw: Vec<Value>,
+    bytes: usize,
+    calls: usize,
+    /// Whether the message has a row. An attempt that writes nothing leaves none.
+    pub is_stored: bool,
+    began: Instant,
+    is_reasoning: bool,
+}
+
+impl Recording {
+    pub fn new(run: &Run, step: Step) -> Self {
+        let message = Message {
+            status: MessageStatus::InProgress,
+            parts: Vec::new(),
+            author: Some(run.author.clone()),
+            run_id: Some(run.id.clone()),
+            ..Message::new(Role::Assistant, "")
+        };
+        let (now, batch, raw) = (Instant::now(), Vec::new(), Vec::new());
+        Self {
+            message,
+            step,
+            due: now,
+            batch,
+            raw,
+            bytes: 0,
+            calls: 0,
+            is_stored: false,
+            began: now,
+            is_reasoning: false,
+        }
+    }
+
+    pub fn push(&mut self, delta: Delta) -> Result<()> {
+        self.count(delta.size().max(1))?;
+        self.calls += usize::from(matches!(delta, Delta::CallStarted { .. }));
+        if self.calls > limits::CALLS_PER_TURN {
+            let advice = format!("The model asked for more than {} tools at once. Try again.", limits::CALLS_PER_TURN);
+            return Err(Error::new(ErrorCode::BrokenStream, advice));
+        }
+        self.step.first_token_at.get_or_insert_with(Timestamp::now);
+        let is_reasoning = matches!(delta, Delta::Reasoning(_));
+        if !is_reasoning {
+            self.end_reasoning();
+        }
+        self.is_reasoning = is_reasoning;
+        delta.join(&mut self.batch);
+        Ok(())
+    }
+
+    pub fn push_raw(&mut self, payload: Value) {
+        self.raw.push(payload);
+    }
+
+    pub fn count(&mut self, bytes: usize) -> Result<()> {
+        self.bytes += bytes;
+        if self.bytes > limits::ANSWER_BYTES {
+            let advice = format!(
+                "The answer passed {} MB without ending, and was cut off. Set a limit on the length of answers.",
+                limits::ANSWER_BYTES >> 20
+            );
+            return Err(Error::new(ErrorCode::BrokenStream, advice));
+        }
+        Ok(())
+    }
+
+    pub fn has_batch(&self) -> bool {
+        !self.batch.is_empty() || !self.raw.is_empty()
+    }
+
+    pub fn has_output(&self) -> bool {
+        self.bytes > 0
+    }
+
+    pub fn end_reasoning(&mut self) {
+        if std::mem::take(&mut self.is_reasoning) {
+            self.message.reasoning_ms.get_or_insert(self.began.elapsed().as_millis() as u32);
+        }
+    }
+
+    /// Writes the batch, and gives the journal its events.
+    pub async fn save_batch(&mut self, writer: &mut Writer, journal: &mut Journal) -> Result<()> {
+        self.raw.drain(..).for_each(|data| journal.tell(EventKind::RawResponse { data }));
+        if self.batch.is_empty() {
+            return Ok(());
+        }
+        self.due = Instant::now() + BATCH_INTERVAL;
+        self.store(writer, journal).await?;
+        writer.append_deltas(&self.message.id, &self.batch).await?;
+        for delta in self.batch.drain(..) {
+            let Some(part) = delta.apply(&mut self.message.parts) else { continue };
+            let message_id = self.message.id.clone();
+            journal.tell(match delta {
+                Delta::Text(text) => EventKind::TextDelta { message_id, part, text },
+                Delta::Reasoning(text) => EventKind::ReasoningDelta { message_id, part, text },
+                Delta::CallStarted { id, name } => EventKind::ToolCallStarted { call_id: id, name, hosted: false },
+                Delta::HostedStarted { id, name } => EventKind::ToolCallStarted { call_id: id, name, hosted: true },
+                Delta::HostedEnded { id, summary } => EventKind::HostedToolEnded { call_id: id, summary },
+                Delta::Image(image) => EventKind::Image { message_id, file: image.file, media_type: image.media_type },
+                Delta::Source(source) => EventKind::Citation { message_id, url: source.url, title: source.title },
+                Delta::CallArguments { .. } => continue,
+            });
+        }
+        Ok(())
+    }
+
+    /// Gives the message its row, if it has none yet.
+    pub async fn store(&mut self, writer: &mut Writer, journal: &mut Journal) -> Result<()> {
+        if !std::mem::replace(&mut self.is_stored, true) {
+            self.message.created_at = Timestamp::now();
+            self.step.message_id = Some(self.message.id.clone());
+            writer.append_message(&journal.run.thread_id, &mut self.message).await?;
+            writer.save_step(&journal.run.id, &self.step).await?;
+            journal.tell(EventKind::MessageStarted { message_id: self.message.id.clone() });
+        }
+        Ok(())
+    }
+}

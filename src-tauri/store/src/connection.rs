@@ -1,0 +1,106 @@
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+use std::time::Duration;
+
+use bobbin_domain::Result;
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
+use sqlx::{Sqlite, SqliteConnection, SqlitePool, Transaction};
+
+use crate::columns::Stored;
+use crate::migrate;
+
+/// A busy writer delays; it must never fail a run. This is the longest wait that SQLite takes.
+const PATIENCE: Duration = Duration::from_millis(i32::MAX as u64);
+
+#[derive(Clone)]
+pub struct Store {
+    pub(crate) writer: SqlitePool,
+    readers: SqlitePool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Durability {
+    /// Survives a killed process.
+    Process,
+    /// Survives a power cut.
+    Disk,
+}
+
+/// One consistent view. Keep it no longer than a page takes: it holds back checkpoints and erasing.
+pub struct Reader(Transaction<'static, Sqlite>);
+
+/// The write lock. Dropped without [`Writer::commit`], it changes nothing.
+pub struct Writer(Reader);
+
+impl Store {
+    pub async fn open(file: &Path) -> Result<Self> {
+        let options = SqliteConnectOptions::new()
+            .filename(file)
+            .busy_timeout(PATIENCE)
+            // Without these two, folded deltas and sorts leave copies of text that no erase reaches.
+            .pragma("secure_delete", "ON")
+            .pragma("temp_store", "MEMORY");
+        // Connections stay open: `data_version` only means something on one and the same connection.
+        let pool = |size| {
+            SqlitePoolOptions::new()
+                .max_connections(size)
+                .acquire_timeout(PATIENCE)
+                .test_before_acquire(false)
+                .idle_timeout(None)
+                .max_lifetime(None)
+        };
+        let writer = pool(1).connect_lazy_with(options.clone().create_if_missing(true));
+        migrate::bring_up_to_date(&writer, file).await?;
+        Ok(Self { writer, readers: pool(2).connect_lazy_with(options.pragma("query_only", "ON")) })
+    }
+
+    pub async fn read(&self) -> Result<Reader> {
+        self.readers.begin().await.map(Reader).stored()
+    }
+
+    pub async fn write(&self, durability: Durability) -> Result<Writer> {
+        // A deferred transaction would fail at once if another process wrote after its first read.
+        let begin = match durability {
+            Durability::Process => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
+            Durability::Disk => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+        };
+        self.writer.begin_with(begin).await.map(|transaction| Writer(Reader(transaction))).stored()
+    }
+
+    /// Changes when, and only when, another process has written.
+    pub async fn foreign_version(&self) -> Result<i64> {
+        sqlx::query_scalar("PRAGMA data_version").fetch_one(&self.writer).await.stored()
+    }
+
+    /// The last connection to close folds the write-ahead log into the one file.
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+}
+
+impl Reader {
+    pub(crate) fn db(&mut self) -> &mut SqliteConnection {
+        &mut self.0
+    }
+}
+
+impl Writer {
+    pub async fn commit(self) -> Result<()> {
+        self.0.0.commit().await.stored()
+    }
+}
+
+impl Deref for Writer {
+    type Target = Reader;
+
+    fn deref(&self) -> &Reader {
+        &self.0
+    }
+}
+
+impl DerefMut for Writer {
+    fn deref_mut(&mut self) -> &mut Reader {
+        &mut self.0
+    }
+}

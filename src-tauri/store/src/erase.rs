@@ -1,0 +1,101 @@
+//! Erasing is a recorded job, so that a crash in the middle leaves nothing half done.
+
+use std::time::Duration;
+
+use bobbin_domain::{Error, ErrorCode, Result, ThreadId, Timestamp};
+use sqlx::Connection;
+
+use crate::columns::Stored;
+use crate::{Durability, Reader, Store, Writer};
+
+/// Each removes about 20 ms worth of rows, after which other writers get their turn.
+const BULK_STEPS: [&str; 3] = [
+    "DELETE FROM messages WHERE key IN (
+         SELECT messages.key FROM branches JOIN messages ON branch = branches.key WHERE thread_id = ? LIMIT 2000)",
+    "DELETE FROM runs WHERE key IN (SELECT key FROM runs WHERE thread_id = ? LIMIT 500)",
+    "DELETE FROM request_pieces WHERE key IN (SELECT key FROM request_pieces WHERE thread_id = ? LIMIT 1000)",
+];
+const CHECKPOINT_TRIES: u32 = 100;
+
+impl Reader {
+    pub async fn has_work_to_erase(&mut self, trashed_by: Timestamp) -> Result<bool> {
+        sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM erasures) OR EXISTS (SELECT 1 FROM threads WHERE trashed_at <= ?)",
+        )
+        .bind(trashed_by.0)
+        .fetch_one(self.db())
+        .await
+        .stored()
+    }
+}
+
+impl Writer {
+    /// From here on the thread cannot be seen. [`Store::finish_erasing`] removes it.
+    pub async fn begin_erasing(&mut self, thread: &ThreadId) -> Result<()> {
+        let query = sqlx::query("INSERT OR IGNORE INTO erasures VALUES (?)").bind(thread.as_str());
+        query.execute(self.db()).await.map(drop).stored()
+    }
+
+    pub async fn begin_emptying_trash(&mut self, trashed_by: Timestamp) -> Result<()> {
+        let query = sqlx::query("INSERT OR IGNORE INTO erasures SELECT id FROM threads WHERE trashed_at <= ?");
+        query.bind(trashed_by.0).execute(self.db()).await.map(drop).stored()
+    }
+}
+
+impl Store {
+    /// Returns once no byte of any thread that is being erased is left in the database or its log.
+    pub async fn finish_erasing(&self) -> Result<()> {
+        let query = sqlx::query_scalar("SELECT thread_id FROM erasures");
+        let threads: Vec<String> = query.fetch_all(&self.writer).await.stored()?;
+        if threads.is_empty() {
+            return Ok(());
+        }
+        for thread in &threads {
+            for step in BULK_STEPS {
+                while self.erase_step(step, thread).await? > 0 {
+                    // SQLite's lock is not fair: without a gap, another process would never get it.
+                    tokio::time::sleep(Duration::from_millis(1)).await;
+                }
+            }
+            self.erase_step("DELETE FROM threads WHERE id = ?", thread).await?;
+        }
+        let mut writer = self.write(Durability::Disk).await?;
+        writer.drop_unused_revisions().await?;
+        sqlx::raw_sql(
+            "DELETE FROM deltas WHERE message_id NOT IN (SELECT id FROM messages);
+             DELETE FROM files WHERE hash NOT IN (SELECT hash FROM file_uses)",
+        )
+        .execute(writer.db())
+        .await
+        .stored()?;
+        writer.commit().await?;
+        self.empty_log().await?;
+        let done = "DELETE FROM erasures WHERE thread_id IN (SELECT value FROM json_each(?))";
+        self.erase_step(done, &serde_json::json!(threads).to_string()).await.map(drop)
+    }
+
+    async fn erase_step(&self, sql: &'static str, parameter: &str) -> Result<u64> {
+        let mut writer = self.write(Durability::Process).await?;
+        let done = sqlx::query(sql).bind(parameter).execute(writer.db()).await.stored()?;
+        sqlx::raw_sql("PRAGMA incremental_vacuum").execute(writer.db()).await.stored()?;
+        writer.commit().await?;
+        Ok(done.rows_affected())
+    }
+
+    /// On a connection of its own that gives up quickly: while it waits for a reader, nobody can write.
+    async fn empty_log(&self) -> Result<()> {
+        let options = self.writer.connect_options().as_ref().clone().busy_timeout(Duration::from_millis(50));
+        let mut connection = sqlx::SqliteConnection::connect_with(&options).await.stored()?;
+        for _ in 0..CHECKPOINT_TRIES {
+            let checkpoint = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
+            let busy: bool = checkpoint.fetch_one(&mut connection).await.stored()?;
+            if !busy {
+                return connection.close().await.stored();
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        let advice = "The thread is gone, but another program is reading the database, so its text is still on the \
+                      disk. Close that program; Bobbin finishes erasing at its next start.";
+        Err(Error::new(ErrorCode::Storage, advice))
+    }
+}

@@ -1,0 +1,118 @@
+use bobbin_domain::{MessageId, Result, Run, RunId, RunStatus, ThreadId, word};
+use sqlx::Row;
+use sqlx::sqlite::SqliteRow;
+use sqlx::types::Json;
+
+use crate::columns::{Columns, Stored, not_found};
+use crate::{Reader, Writer};
+
+fn run(row: SqliteRow) -> sqlx::Result<Run> {
+    Ok(Run {
+        id: row.id("id")?,
+        thread_id: row.id("thread_id")?,
+        status: row.word("status")?,
+        resumes: row.optional_id("resumes")?,
+        author: row.json("author")?,
+        model: row.json("model")?,
+        spend: row.json("spend")?,
+        error: row.optional_json("error")?,
+        incomplete_reason: row.optional_word("incomplete_reason")?,
+        turns: row.try_get("turns")?,
+        anchor: row.optional_id("anchor")?,
+        history: row.json("history")?,
+        seq: row.try_get("seq")?,
+        owner: row.optional_id("owner")?,
+    })
+}
+
+impl Reader {
+    pub async fn run(&mut self, id: &RunId) -> Result<Run> {
+        let query = sqlx::query("SELECT * FROM runs WHERE id = ?").bind(id.as_str());
+        query.try_map(run).fetch_optional(self.db()).await.stored()?.ok_or_else(|| not_found("run", id))
+    }
+
+    /// Oldest first.
+    pub async fn runs(&mut self, thread: &ThreadId) -> Result<Vec<Run>> {
+        let query = sqlx::query("SELECT * FROM runs WHERE thread_id = ? ORDER BY key").bind(thread.as_str());
+        query.try_map(run).fetch_all(self.db()).await.stored()
+    }
+
+    pub async fn last_run(&mut self, thread: &ThreadId) -> Result<Option<Run>> {
+        let query = sqlx::query("SELECT * FROM runs WHERE thread_id = ? ORDER BY key DESC LIMIT 1");
+        query.bind(thread.as_str()).try_map(run).fetch_optional(self.db()).await.stored()
+    }
+
+    pub async fn live_runs(&mut self) -> Result<Vec<Run>> {
+        let query = sqlx::query("SELECT * FROM runs INDEXED BY runs_live WHERE live");
+        query.try_map(run).fetch_all(self.db()).await.stored()
+    }
+
+    /// The runs that ended at one of these messages, short of an answer. Oldest first.
+    pub async fn short_runs(&mut self, anchors: &[&MessageId]) -> Result<Vec<Run>> {
+        sqlx::query(
+            "SELECT * FROM runs INDEXED BY runs_short_by_anchor
+             WHERE anchor IN (SELECT value FROM json_each(?)) AND status != 'completed' AND NOT live ORDER BY key",
+        )
+        .bind(Json(anchors))
+        .try_map(run)
+        .fetch_all(self.db())
+        .await
+        .stored()
+    }
+}
+
+impl Writer {
+    pub async fn create_run(&mut self, run: &Run) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO runs (id, group_id, thread_id, resumes, revision_id, author, model, status, owner, history, spend)
+             VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+        )
+        .bind(run.id.as_str())
+        .bind(run.thread_id.as_str())
+        .bind(run.resumes.as_ref().map(RunId::as_str))
+        .bind(run.author.revision.as_str())
+        .bind(Json(&run.author))
+        .bind(Json(&run.model))
+        .bind(word(&run.status))
+        .bind(run.owner.as_ref().map(|owner| owner.as_str()))
+        .bind(Json(&run.history))
+        .bind(Json(&run.spend))
+        .execute(self.db())
+        .await
+        .map(drop)
+        .stored()
+    }
+
+    /// Stores the run's status and what goes with it. Read the run in the same transaction first:
+    /// another process may have asked it to stop.
+    pub async fn save_run_status(&mut self, run: &Run) -> Result<()> {
+        sqlx::query(
+            "UPDATE runs SET status = ?2, owner = ?3, history = ?4, anchor = ?5, error = ?6, incomplete_reason = ?7,
+                             seq = ?8 WHERE id = ?1",
+        )
+        .bind(run.id.as_str())
+        .bind(word(&run.status))
+        .bind(run.owner.as_ref().map(|owner| owner.as_str()))
+        .bind(Json(&run.history))
+        .bind(run.anchor.as_ref().map(MessageId::as_str))
+        .bind(run.error.as_ref().map(Json))
+        .bind(run.incomplete_reason.as_ref().map(word))
+        .bind(run.seq as i64)
+        .execute(self.db())
+        .await
+        .map(drop)
+        .stored()
+    }
+
+    /// Leaves the status alone, and returns it.
+    pub async fn save_run_progress(&mut self, run: &Run) -> Result<RunStatus> {
+        sqlx::query("UPDATE runs SET spend = ?, turns = ? WHERE id = ? RETURNING status")
+            .bind(Json(&run.spend))
+            .bind(run.turns)
+            .bind(run.id.as_str())
+            .try_map(|row: SqliteRow| row.word("status"))
+            .fetch_one(self.db())
+            .await
+            .stored()
+    }
+}

@@ -1,0 +1,52 @@
+use bobbin_domain::{Author, Result, Spend, ThreadId, Timestamp, Usage};
+use sqlx::types::Json;
+
+use crate::columns::Stored;
+use crate::{Reader, Writer};
+
+impl Reader {
+    /// The calendar month that `day` is in, in the user's time zone.
+    pub async fn spend_in_month(&mut self, day: Timestamp) -> Result<Spend> {
+        let (input, output, cost, unpriced_calls): (f64, f64, Option<f64>, u32) = sqlx::query_as(
+            "SELECT total(input), total(output), sum(cost), coalesce(sum(unpriced_calls), 0) FROM spending
+             WHERE day BETWEEN ?1 || '-01' AND ?1 || '-31'",
+        )
+        .bind(day.local("%Y-%m"))
+        .fetch_one(self.db())
+        .await
+        .stored()?;
+        let usage = Usage { input: input as u64, output: output as u64, ..Usage::default() };
+        Ok(Spend { usage: Some(usage), cost, unpriced_calls })
+    }
+}
+
+impl Writer {
+    /// Adds a model call to its thread's total and to the day's, so that neither is ever summed from history.
+    pub async fn add_spend(&mut self, thread: &ThreadId, author: &Author, spend: &Spend) -> Result<()> {
+        let mut total = self.thread(thread).await?.spend;
+        total.add(spend);
+        let usage = spend.usage.unwrap_or_default();
+        // A count that a server made up must not overflow the column.
+        let tokens = |count: u64| u32::try_from(count).unwrap_or(u32::MAX);
+        sqlx::query(
+            "UPDATE threads SET spend = ?2 WHERE id = ?1;
+             INSERT INTO spending VALUES (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE
+                 SET input = input + ?7, output = output + ?8, cost = coalesce(cost + ?9, cost, ?9),
+                     unpriced_calls = unpriced_calls + ?10",
+        )
+        .bind(thread.as_str())
+        .bind(Json(total))
+        .bind(Timestamp::now().local("%Y-%m-%d"))
+        .bind(&author.agent)
+        .bind(&author.provider)
+        .bind(&author.model)
+        .bind(tokens(usage.input))
+        .bind(tokens(usage.output))
+        .bind(spend.cost)
+        .bind(spend.unpriced_calls)
+        .execute(self.db())
+        .await
+        .map(drop)
+        .stored()
+    }
+}

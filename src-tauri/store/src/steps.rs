@@ -1,0 +1,68 @@
+use bobbin_domain::{Result, RunId, Step, StepStatus, Timestamp, word};
+use sqlx::sqlite::SqliteRow;
+use sqlx::types::Json;
+
+use crate::columns::{Columns, Stored};
+use crate::{Reader, Writer};
+
+impl Reader {
+    pub async fn steps(&mut self, run: &RunId) -> Result<Vec<Step>> {
+        sqlx::query("SELECT * FROM steps WHERE run_id = ? ORDER BY key")
+            .bind(run.as_str())
+            .try_map(|row: SqliteRow| {
+                Ok(Step {
+                    id: row.id("id")?,
+                    kind: row.word("kind")?,
+                    status: row.word("status")?,
+                    revision: row.id("revision_id")?,
+                    message_id: row.optional_id("message_id")?,
+                    spend: row.optional_json("spend")?,
+                    error: row.optional_json("error")?,
+                    started_at: row.time("started_at")?,
+                    first_token_at: row.optional_time("first_token_at")?,
+                    ended_at: row.optional_time("ended_at")?,
+                })
+            })
+            .fetch_all(self.db())
+            .await
+            .stored()
+    }
+}
+
+impl Writer {
+    pub async fn save_step(&mut self, run: &RunId, step: &Step) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO steps (id, run_id, kind, revision_id, started_at,
+                                status, message_id, spend, error, first_token_at, ended_at)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+             ON CONFLICT DO UPDATE SET status = ?6, message_id = ?7, spend = ?8, error = ?9,
+                                       first_token_at = ?10, ended_at = ?11",
+        )
+        .bind(step.id.as_str())
+        .bind(run.as_str())
+        .bind(word(&step.kind))
+        .bind(step.revision.as_str())
+        .bind(step.started_at.0)
+        .bind(word(&step.status))
+        .bind(step.message_id.as_ref().map(|id| id.as_str()))
+        .bind(step.spend.as_ref().map(Json))
+        .bind(step.error.as_ref().map(Json))
+        .bind(step.first_token_at.map(|at| at.0))
+        .bind(step.ended_at.map(|at| at.0))
+        .execute(self.db())
+        .await
+        .map(drop)
+        .stored()
+    }
+
+    pub async fn end_open_steps(&mut self, run: &RunId, status: StepStatus) -> Result<()> {
+        sqlx::query("UPDATE steps SET status = ?, ended_at = ? WHERE run_id = ? AND status = 'in_progress'")
+            .bind(word(&status))
+            .bind(Timestamp::now().0)
+            .bind(run.as_str())
+            .execute(self.db())
+            .await
+            .map(drop)
+            .stored()
+    }
+}

@@ -1,0 +1,169 @@
+use bobbin_domain::*;
+use tempfile::TempDir;
+
+use crate::*;
+
+async fn open() -> (TempDir, Store) {
+    let home = TempDir::new().unwrap();
+    let store = Store::open(&home.path().join("bobbin.db")).await.unwrap();
+    (home, store)
+}
+
+async fn say(writer: &mut Writer, thread: &ThreadId, texts: &[&str]) {
+    for text in texts {
+        writer.append_message(thread, &mut Message::new(Role::User, *text)).await.unwrap();
+    }
+}
+
+async fn thread_of(writer: &mut Writer, texts: &[&str]) -> ThreadId {
+    let thread = writer.create_thread(texts[0], &Recipient::default()).await.unwrap();
+    say(writer, &thread, texts).await;
+    thread
+}
+
+async fn texts(reader: &mut Reader, thread: &ThreadId, depths: std::ops::Range<u32>) -> Vec<String> {
+    reader.messages(thread, depths, Detail::Neutral).await.unwrap().iter().map(Message::text).collect()
+}
+
+async fn fork(writer: &mut Writer, thread: &ThreadId, depth: u32) {
+    sqlx::query(
+        "INSERT INTO branches (thread_id, parent, first_depth, end_depth) SELECT id, branch, ?2, ?2 FROM threads WHERE id = ?1;
+         UPDATE threads SET branch = last_insert_rowid() WHERE id = ?1",
+    )
+    .bind(thread.as_str())
+    .bind(depth)
+    .execute(writer.db())
+    .await
+    .unwrap();
+}
+
+async fn step_in(writer: &mut Writer, thread: &ThreadId) -> StepId {
+    writer.save_agent(&AgentId::generate(), &AgentSpec::default()).await.unwrap();
+    let revision = writer.agents().await.unwrap().remove(0).revision;
+    let author = Author { revision, agent: "A".into(), colour: Colour::Teal, provider: "P".into(), model: "m".into() };
+    let model = ModelRef { provider: ProviderId::generate(), model: "m".into() };
+    let run = Run::queued(thread.clone(), author, model, OwnerId::generate());
+    let step = Step::begin(StepKind::MessageCreation, &run);
+    writer.create_run(&run).await.unwrap();
+    writer.save_step(&run.id, &step).await.unwrap();
+    step.id
+}
+
+fn home_holds(home: &TempDir, text: &str) -> bool {
+    std::fs::read_dir(home.path()).unwrap().any(|file| {
+        std::fs::read(file.unwrap().path()).unwrap().windows(text.len()).any(|window| window == text.as_bytes())
+    })
+}
+
+#[tokio::test]
+async fn a_page_follows_the_current_branch_through_its_forks() {
+    let (_home, store) = open().await;
+    let mut writer = store.write(Durability::Process).await.unwrap();
+    let thread = thread_of(&mut writer, &["a0", "a1", "a2", "a3"]).await;
+    fork(&mut writer, &thread, 2).await;
+    say(&mut writer, &thread, &["b2", "b3", "b4"]).await;
+    fork(&mut writer, &thread, 4).await;
+    say(&mut writer, &thread, &["c4", "c5"]).await;
+
+    assert_eq!(writer.length(&thread).await.unwrap(), 6);
+    assert_eq!(texts(&mut writer, &thread, 0..99).await, ["a0", "a1", "b2", "b3", "c4", "c5"]);
+    assert_eq!(texts(&mut writer, &thread, 1..5).await, ["a1", "b2", "b3", "c4"]);
+}
+
+#[tokio::test]
+async fn a_damaged_message_is_flagged_and_the_others_load() {
+    let (_home, store) = open().await;
+    let mut writer = store.write(Durability::Process).await.unwrap();
+    let thread = thread_of(&mut writer, &["one", "two", "three"]).await;
+    sqlx::query("UPDATE messages SET parts = '[{\"ty' WHERE depth = 1").execute(writer.db()).await.unwrap();
+
+    let messages = writer.messages(&thread, 0..3, Detail::Neutral).await.unwrap();
+    assert_eq!(messages[1].parts, [Part::Damaged]);
+    assert_eq!((messages[0].text(), messages[2].text()), ("one".into(), "three".into()));
+}
+
+#[tokio::test]
+async fn requests_come_back_exactly_and_share_their_pieces() {
+    let (_home, store) = open().await;
+    let mut writer = store.write(Durability::Process).await.unwrap();
+    let thread = thread_of(&mut writer, &["hello"]).await;
+    let mut body = Vec::new();
+    for turn in 0..40 {
+        body.extend((0..500).flat_map(|word| format!("北{turn}.{word} ").into_bytes()));
+        let step = step_in(&mut writer, &thread).await;
+        writer.save_request(&thread, &step, &body).await.unwrap();
+        assert_eq!(writer.request(&step).await.unwrap().as_ref(), Some(&body));
+    }
+    let query = sqlx::query_scalar("SELECT sum(length(bytes)) FROM request_pieces");
+    let stored: u32 = query.fetch_one(writer.db()).await.unwrap();
+    assert!((stored as usize) < 2 * body.len(), "{stored} bytes for a last request of {}", body.len());
+}
+
+#[tokio::test]
+async fn an_erase_that_was_only_begun_finishes_at_the_next_start_and_leaves_no_byte() {
+    let (home, store) = open().await;
+    let mut writer = store.write(Durability::Disk).await.unwrap();
+    let kept = thread_of(&mut writer, &["innocent"]).await;
+    let erased = thread_of(&mut writer, &["xyzzy"]).await;
+    for count in 0..300 {
+        say(&mut writer, &erased, &[&"xyzzy ".repeat(count % 70 + 1)]).await;
+        say(&mut writer, &kept, &[&"innocent ".repeat(count % 50 + 1)]).await;
+    }
+    let step = step_in(&mut writer, &erased).await;
+    writer.save_request(&erased, &step, b"xyzzy").await.unwrap();
+    writer.save_draft(Some(&erased), "xyzzy").await.unwrap();
+    writer.enqueue(&erased, &OwnerId::generate(), "xyzzy").await.unwrap();
+    writer.save_file(&erased, b"xyzzy").await.unwrap();
+    let shared = writer.save_file(&erased, b"in both").await.unwrap();
+    writer.save_file(&kept, b"in both").await.unwrap();
+    writer.begin_erasing(&erased).await.unwrap();
+    writer.commit().await.unwrap();
+    assert_eq!(store.read().await.unwrap().threads(Shelf::All, None, 9).await.unwrap().len(), 1);
+    store.close().await;
+    assert!(home_holds(&home, "xyzzy"));
+
+    let store = Store::open(&home.path().join("bobbin.db")).await.unwrap();
+    store.finish_erasing().await.unwrap();
+    let mut reader = store.read().await.unwrap();
+    assert_eq!(texts(&mut reader, &kept, 0..999).await.len(), 301);
+    assert_eq!(reader.file(&shared).await.unwrap(), b"in both");
+    assert!(!home_holds(&home, "xyzzy"));
+}
+
+#[tokio::test]
+async fn a_newer_database_is_refused_untouched() {
+    let (home, store) = open().await;
+    sqlx::raw_sql("PRAGMA user_version = 999").execute(&store.writer).await.unwrap();
+    store.close().await;
+    let file = home.path().join("bobbin.db");
+    let before = std::fs::read(&file).unwrap();
+
+    assert_eq!(Store::open(&file).await.err().unwrap().code, ErrorCode::NewerData);
+    assert_eq!(std::fs::read(&file).unwrap(), before);
+}
+
+#[tokio::test]
+async fn only_revisions_that_a_run_used_outlive_an_edit() {
+    let (_home, store) = open().await;
+    let mut writer = store.write(Durability::Process).await.unwrap();
+    let thread = thread_of(&mut writer, &["hello"]).await;
+    step_in(&mut writer, &thread).await;
+    let used = writer.agents().await.unwrap().remove(0);
+    let renamed = AgentSpec { name: "Renamed".into(), ..AgentSpec::default() };
+    writer.save_agent(&used.id, &renamed).await.unwrap();
+    let unused = writer.agents().await.unwrap().remove(0);
+    writer.remove_agent(&used.id).await.unwrap();
+
+    assert_eq!(writer.revision(&used.revision).await.unwrap(), used.spec);
+    assert!(writer.revision(&unused.revision).await.is_err());
+}
+
+#[tokio::test]
+async fn settings_start_at_their_defaults_and_keep_changes() {
+    let (_home, store) = open().await;
+    let mut writer = store.write(Durability::Process).await.unwrap();
+    assert_eq!(writer.settings().await.unwrap(), Settings::default());
+    let changed = Settings { model_titles: false, monthly_budget: Some(2.5), ..Settings::default() };
+    writer.save_settings(&changed).await.unwrap();
+    assert_eq!(writer.settings().await.unwrap(), changed);
+}

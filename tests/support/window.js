@@ -1,0 +1,183 @@
+// The real window, on a display of its own, driven through WebKit's WebDriver as a user would use it.
+
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Builder, Key } from "selenium-webdriver";
+import { PROGRAMS } from "./computer.js";
+import { freePort } from "./scope.js";
+import { until } from "./wait.js";
+
+export { Key };
+
+export async function startDisplay(computer) {
+  if (computer.env.DISPLAY) return;
+  const args = ["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"];
+  const display = computer.scope.spawn("Xvfb", args, { stdio: ["ignore", "pipe", "ignore"] });
+  // Gently, so that it takes its socket with it.
+  computer.scope.atClose(() => (display.kill(), once(display, "exit")));
+  computer.env.DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
+}
+
+/** The process and all that it started. */
+export function processTree(pid) {
+  const tasks = existsSync(`/proc/${pid}`) ? readdirSync(`/proc/${pid}/task`) : [];
+  const children = tasks.flatMap((task) => read(`/proc/${pid}/task/${task}/children`).split(" ").filter(Boolean));
+  return [Number(pid), ...children.flatMap(processTree)];
+}
+
+function read(path) {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+/** Runs in the page: the last visible match that is named so, by its label or its text. */
+function findNamed(selector, name) {
+  const root = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
+  const names = (element) =>
+    [element.getAttribute("aria-label"), element.innerText, element.labels?.[0]?.innerText].map((text) =>
+      text?.trim().split("\n")[0].trim(),
+    );
+  const isUsable = (element) => element.getClientRects().length > 0 && !element.disabled;
+  return [...root.querySelectorAll(selector)].findLast((element) => isUsable(element) && names(element).includes(name));
+}
+
+const CONTROLS = 'button, summary, a, [role="option"], [role="switch"], [type="radio"]';
+
+export class Window {
+  static async open(computer, { args = [], program = join(PROGRAMS, "bobbin-desktop"), env } = {}) {
+    await startDisplay(computer);
+    const port = await freePort();
+    const options = { env: { ...computer.env, ...env, TAURI_WEBVIEW_AUTOMATION: "true" }, stdio: "ignore" };
+    const server = computer.scope.spawn("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"], options);
+    const url = `http://127.0.0.1:${port}`;
+    await until(() => fetch(`${url}/status`), "the WebDriver server");
+    const window = Object.assign(new Window(), { computer, server });
+    computer.scope.atClose(() => window.kill());
+    const capabilities = { browserName: "wry", "webkitgtk:browserOptions": { binary: program, args } };
+    window.driver = await new Builder().usingServer(url).withCapabilities(capabilities).build();
+    await until(() => window.script(() => document.body?.childElementCount > 0), "the first page");
+    return window;
+  }
+
+  /** The window's id on its display. */
+  get id() {
+    return this.xdotool("search", "--onlyvisible", "--name", "^Bobbin$").split("\n")[0];
+  }
+
+  /** Bobbin's process first, and then WebKit's. */
+  get processes() {
+    return processTree(this.server.pid).slice(1);
+  }
+
+  /** As `kill -9` would. */
+  async kill() {
+    if (this.server.exitCode !== null || this.server.signalCode !== null) return;
+    const exited = once(this.server, "exit");
+    const processes = [...this.processes, this.server.pid];
+    for (const pid of processes) {
+      try {
+        process.kill(pid, "SIGKILL");
+      } catch {
+        // It went with its parent.
+      }
+    }
+    await exited;
+    await until(
+      () => processes.every((pid) => !/^State:\s+[^Z]/m.test(read(`/proc/${pid}/status`))),
+      "the window's end",
+    );
+  }
+
+  script(work, ...args) {
+    return this.driver.executeScript(work, ...args);
+  }
+
+  find(selector, name) {
+    return until(() => this.script(findNamed, selector, name), `${name} (${selector})`);
+  }
+
+  async has(name) {
+    return Boolean(await this.script(findNamed, CONTROLS, name));
+  }
+
+  async click(name) {
+    await until(async () => (await (await this.script(findNamed, CONTROLS, name)).click(), true), `a click on ${name}`);
+  }
+
+  field(name) {
+    return this.find("input, textarea, select", name);
+  }
+
+  async type(name, ...keys) {
+    await (await this.field(name)).sendKeys(...keys);
+  }
+
+  /** Replaces what the field holds. */
+  async fill(name, text) {
+    await this.type(name, Key.CONTROL, "a", Key.NULL, Key.BACK_SPACE, text);
+  }
+
+  async value(name) {
+    return (await this.field(name)).getProperty("value");
+  }
+
+  async choose(name, label) {
+    const choose = (select, label) => {
+      select.selectedIndex = [...select.options].findIndex((option) => option.text === label);
+      select.dispatchEvent(new Event("change", { bubbles: true }));
+    };
+    await this.script(choose, await this.field(name), label);
+  }
+
+  async send(text) {
+    await this.type("Message", text, Key.ENTER);
+  }
+
+  /** The visible text of every match. */
+  texts(selector) {
+    return this.script(
+      (selector) => [...document.querySelectorAll(selector)].map((found) => found.innerText.trim()),
+      selector,
+    );
+  }
+
+  async shows(text, selector = "body") {
+    return (await this.texts(selector)).some((found) => found.includes(text));
+  }
+
+  async sees(text, selector = "body") {
+    await until(() => this.shows(text, selector)).catch(async () => {
+      throw new Error(`"${text}" did not appear in ${selector}. The window shows:\n${await this.texts("body")}`);
+    });
+  }
+
+  async reload() {
+    await this.driver.navigate().refresh();
+  }
+
+  async resize(width, height) {
+    this.xdotool("windowsize", this.id, String(width), String(height));
+    await until(
+      () => this.script((width) => Math.abs(innerWidth * devicePixelRatio - width) < 3, width),
+      "the new size",
+    );
+  }
+
+  /** Real input, for what lies outside the page. */
+  xdotool(...args) {
+    return this.computer.exec("xdotool", args);
+  }
+
+  clipboard(type = "UTF8_STRING") {
+    return this.computer.exec("xclip", ["-selection", "clipboard", "-out", "-target", type]);
+  }
+
+  /** From the display: without compositing, WebDriver's own waits for a paint that an idle page never makes. */
+  screenshot(file) {
+    this.computer.exec("import", ["-window", this.id, file]);
+  }
+}

@@ -1,0 +1,131 @@
+<script lang="ts">
+  import Ellipsis from "@lucide/svelte/icons/ellipsis";
+  import Star from "@lucide/svelte/icons/star";
+  import Trash2 from "@lucide/svelte/icons/trash-2";
+  import { untrack } from "svelte";
+  import { call } from "../api/call";
+  import type { Agent, ModelOption } from "../api/types";
+  import { navigation } from "../app/navigation.svelte";
+  import PageHeader from "../app/PageHeader.svelte";
+  import { setup } from "../app/setup.svelte";
+  import Avatar from "../kit/Avatar.svelte";
+  import Confirm from "../kit/Confirm.svelte";
+  import Field from "../kit/Field.svelte";
+  import type { MenuItem } from "../kit/menu";
+  import MenuButton from "../kit/MenuButton.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { facts } from "../models/choices";
+  import ModelButton from "../models/ModelButton.svelte";
+  import AnswerSettings from "./AnswerSettings.svelte";
+  import ColourPicker from "./ColourPicker.svelte";
+  import { AgentEditor } from "./editor.svelte";
+  import LimitSettings from "./LimitSettings.svelte";
+  import ToolSettings from "./ToolSettings.svelte";
+
+  let { agent, isNew }: { agent: Agent; isNew: boolean } = $props();
+
+  const editor = new AgentEditor(untrack(() => agent));
+  let deleting = $state(false);
+  let info = $state.raw<ModelOption>();
+
+  $effect(() => editor.changed());
+  $effect(() => {
+    const latest = agent;
+    untrack(() => editor.follow(latest));
+  });
+  $effect(() => {
+    const model = $state.snapshot(editor.spec.model);
+    info = undefined;
+    if (model && setup.provider(model.provider)) void call("model", { model }).then((known) => (info = known));
+  });
+
+  async function change(command: "set_default_agent" | "remove_agent"): Promise<void> {
+    await call(command, { id: agent.id });
+    await setup.refresh();
+  }
+
+  function actions(): MenuItem[] {
+    const makeDefault = { label: "Make it the default", icon: Star, action: () => change("set_default_agent") };
+    const remove = { label: "Delete…", icon: Trash2, danger: true, action: () => (deleting = true) };
+    return agent.is_default ? [remove] : [makeDefault, remove];
+  }
+
+  function offerName(input: HTMLInputElement): void {
+    if (!untrack(() => isNew)) return;
+    input.focus();
+    requestAnimationFrame(() => input.select());
+  }
+</script>
+
+<div class="page">
+  <PageHeader>
+    <Avatar name={agent.name} colour={agent.colour} />
+    <h1 class="grow ellipsis"><bdi>{agent.name}</bdi></h1>
+    <span class="muted small" role="status">{editor.status}</span>
+    <button class="button primary" onclick={() => navigation.go({ page: "new", agent: agent.id })}>
+      Start a thread
+    </button>
+    <MenuButton label="Agent actions" items={actions}><Ellipsis size={17} /></MenuButton>
+  </PageHeader>
+  <div class="page-body">
+    <div class="column stack">
+      <div class="fields">
+        <Field label="Name"><input class="input" dir="auto" bind:value={editor.spec.name} {@attach offerName} /></Field>
+        <div class="model section">
+          <span class="label">Model</span>
+          <ModelButton
+            class="input row"
+            placement="bottom-end"
+            model={editor.spec.model}
+            note={editor.spec.model ? facts(setup.provider(editor.spec.model.provider), info) : ""}
+            onchoose={(model) => (editor.spec.model = model)}
+          />
+        </div>
+      </div>
+      <div class="fields">
+        <Field label="Description">
+          <input class="input" dir="auto" placeholder="What it is good for" bind:value={editor.spec.description} />
+        </Field>
+        <ColourPicker bind:colour={editor.spec.colour} />
+      </div>
+      <Field label="Instructions">
+        <textarea
+          class="input"
+          rows="6"
+          dir="auto"
+          placeholder="What it should do, and how"
+          bind:value={editor.spec.instructions}></textarea>
+      </Field>
+      <ToolSettings bind:spec={editor.spec} modelCallsTools={info?.calls_tools ?? true} />
+      {#key editor.edition}
+        <div class="card">
+          <AnswerSettings bind:generation={editor.spec.generation} tools={editor.spec.tools} />
+          <LimitSettings bind:limits={editor.spec.limits} knownWindow={info?.context_window ?? null} />
+        </div>
+      {/key}
+    </div>
+  </div>
+  {#if editor.failure}<div class="unsaved column"><Problem failure={editor.failure} /></div>{/if}
+</div>
+
+{#if deleting}
+  <Confirm
+    title="Delete {agent.name}?"
+    verb="Delete"
+    action={() => change("remove_agent")}
+    onclose={() => (deleting = false)}
+  >
+    Its instructions and settings go. Its threads stay as they are, and the default agent answers in them from now on.
+  </Confirm>
+{/if}
+
+<style>
+  .model {
+    min-inline-size: 0;
+    gap: 5px;
+  }
+
+  .unsaved {
+    margin-block: 8px 16px;
+  }
+</style>

@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { call } from "../api/call";
+  import Toasts from "../kit/Toasts.svelte";
+  import { isShortcut } from "../kit/keys";
+  import Sidebar from "../sidebar/Sidebar.svelte";
+  import NewThread from "../thread/NewThread.svelte";
+  import ThreadPage from "../thread/ThreadPage.svelte";
+  import { navigation } from "./navigation.svelte";
+  import { preferences } from "./preferences.svelte";
+  import { setup } from "./setup.svelte";
+
+  const place = $derived(navigation.place);
+
+  const shortcuts: Record<string, () => void> = {
+    n: () => navigation.go({ page: "new" }),
+    ",": () => navigation.go({ page: "settings" }),
+    "+": () => preferences.stepZoom(1),
+    "=": () => preferences.stepZoom(1),
+    "-": () => preferences.stepZoom(-1),
+    "0": () => preferences.change({ zoom: 1 }),
+  };
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key === "Escape") navigation.drawerOpen = false;
+    const shortcut = Object.entries(shortcuts).find(([key]) => isShortcut(event, key));
+    if (!shortcut) return;
+    event.preventDefault();
+    shortcut[1]();
+  }
+
+  /** The page never navigates: every link goes to the engine, which opens only web and mail addresses. */
+  function openLink(event: MouseEvent): void {
+    const url = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
+    if (!url || event.button > 1) return;
+    event.preventDefault();
+    void call("open_link", { url });
+  }
+
+  /** The browser's own menu is only of use on text: to copy it, or to correct its spelling. */
+  function oncontextmenu(event: MouseEvent): void {
+    const onText = event.target instanceof Element && event.target.closest("input, textarea, a, img");
+    if (!onText && getSelection()?.isCollapsed) event.preventDefault();
+  }
+</script>
+
+<svelte:window {onkeydown} onclick={openLink} onauxclick={openLink} {oncontextmenu} />
+
+<div class="app">
+  <Sidebar />
+  <main>
+    {#if place.page === "thread"}
+      {#key place.id}
+        <ThreadPage id={place.id} remembered={place.remembered} />
+      {/key}
+    {:else if place.page === "agents"}
+      {#await import("../agents/AgentsPage.svelte") then { default: AgentsPage }}
+        <AgentsPage id={place.id} />
+      {/await}
+    {:else if place.page === "settings"}
+      {#await import("../settings/SettingsPage.svelte") then { default: SettingsPage }}
+        <SettingsPage />
+      {/await}
+    {:else if setup.agents.length === 0}
+      {#await import("../first-run/FirstRun.svelte") then { default: FirstRun }}
+        <FirstRun />
+      {/await}
+    {:else}
+      {#key place}
+        <NewThread agent={place.agent ?? null} />
+      {/key}
+    {/if}
+  </main>
+  <Toasts />
+</div>
+
+<style>
+  .app {
+    display: flex;
+    block-size: 100%;
+  }
+
+  main {
+    display: flex;
+    flex: 1;
+    min-inline-size: 0;
+  }
+</style>

@@ -1,0 +1,58 @@
+import { call, coalesced } from "../api/call";
+import type { Recipient, Sent, ThreadId } from "../api/types";
+
+/** What the user is writing in one thread, saved as they type. */
+export class Draft {
+  #text = $state("");
+  readonly #thread: ThreadId | null;
+  /** The engine takes commands in any order, so those that touch the draft wait for each other. */
+  #turn: Promise<unknown>;
+
+  constructor(thread: ThreadId | null) {
+    this.#thread = thread;
+    // Keys that were pressed before it arrived come after it.
+    this.#turn = call("draft", { thread }).then((saved) => (this.#text = saved + this.#text));
+  }
+
+  get text(): string {
+    return this.#text;
+  }
+
+  set text(text: string) {
+    this.#text = text;
+    void this.#save();
+  }
+
+  /** The text leaves the box at once, and comes back if it cannot be sent. */
+  async send(recipient: Recipient): Promise<Sent> {
+    const text = this.#text;
+    this.#text = "";
+    try {
+      const outgoing = { thread: this.#thread, recipient: this.#thread ? null : recipient, text };
+      const sent = await this.#inTurn(() => call("send", { outgoing }));
+      // What was typed meanwhile belongs to the thread that has just begun.
+      if (!this.#thread && this.#text) {
+        await call("save_draft", { thread: sent.thread, text: this.#text });
+        this.text = "";
+      }
+      return sent;
+    } catch (error) {
+      this.text = text + this.#text;
+      throw error;
+    }
+  }
+
+  async takeBack(thread: ThreadId, message: string): Promise<void> {
+    this.#text = await this.#inTurn(() => call("take_back", { thread, message }));
+  }
+
+  readonly #save = coalesced(async () => {
+    await this.#inTurn(() => call("save_draft", { thread: this.#thread, text: this.#text }));
+  });
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#turn.then(work, work);
+    this.#turn = done;
+    return done;
+  }
+}

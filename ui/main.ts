@@ -1,0 +1,30 @@
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/inter/wght-italic.css";
+import "@fontsource-variable/jetbrains-mono/wght.css";
+import "./style/tokens.css";
+import "./style/base.css";
+import "./style/controls.css";
+import "./markdown/markdown.css";
+
+import { mount } from "svelte";
+import { call, failureOf } from "./api/call";
+import { listenForUpdates } from "./api/updates";
+import App from "./app/App.svelte";
+import { navigation } from "./app/navigation.svelte";
+import { preferences } from "./app/preferences.svelte";
+import { setup } from "./app/setup.svelte";
+import StartFailure from "./app/StartFailure.svelte";
+import { toasts } from "./kit/toasts.svelte";
+
+// A command that fails with no place of its own to say so is still never silent.
+addEventListener("unhandledrejection", (event) => toasts.fail(failureOf(event.reason)));
+
+try {
+  const [start] = await Promise.all([call("start"), listenForUpdates()]);
+  setup.start(start.setup, start.home);
+  preferences.start(start.preferences);
+  navigation.start(start.asked_thread, start.preferences.thread);
+  mount(App, { target: document.body });
+} catch (error) {
+  mount(StartFailure, { target: document.body, props: { failure: failureOf(error) } });
+}

@@ -1,0 +1,75 @@
+<script lang="ts">
+  import { call } from "../api/call";
+  import type { Provider, ProviderId } from "../api/types";
+  import { setup } from "../app/setup.svelte";
+  import Confirm from "../kit/Confirm.svelte";
+  import Fold from "../kit/Fold.svelte";
+  import { toasts } from "../kit/toasts.svelte";
+  import ProviderForm from "./ProviderForm.svelte";
+
+  let editing = $state<ProviderId | "new">();
+  let removing = $state.raw<Provider>();
+
+  function saved(provider: Provider): void {
+    editing = undefined;
+    toasts.show({ text: `Saved ${provider.name}` });
+  }
+
+  function toggle(id: ProviderId, open: boolean): void {
+    if (open || editing === id) editing = open ? id : undefined;
+  }
+</script>
+
+{#await call("presets") then presets}
+  <section class="section" aria-label="Providers">
+    <div class="row">
+      <h2 class="label grow">Providers</h2>
+      {#if editing !== "new"}<button class="link" onclick={() => (editing = "new")}>Add a provider</button>{/if}
+    </div>
+    <div class="card">
+      {#each setup.providers as provider (provider.id)}
+        <Fold
+          title={provider.name}
+          gist={provider.url}
+          bind:open={() => editing === provider.id, (open) => toggle(provider.id, open)}
+        >
+          <ProviderForm {presets} start={provider} onsaved={saved}>
+            <button class="button" type="button" onclick={() => (removing = provider)}>Remove…</button>
+          </ProviderForm>
+        </Fold>
+      {:else}
+        {#if editing !== "new"}<p class="card-row muted">
+            None yet. A provider is a service or a server that runs models.
+          </p>{/if}
+      {/each}
+      {#if editing === "new" && presets[0]}
+        <div class="new">
+          <ProviderForm {presets} start={presets[0]} onsaved={saved}>
+            <button class="button" type="button" onclick={() => (editing = undefined)}>Cancel</button>
+          </ProviderForm>
+        </div>
+      {/if}
+    </div>
+  </section>
+{/await}
+
+{#if removing}
+  {const { id, name, key } = $derived(removing)}
+  {const users = $derived(setup.agents.filter((agent) => agent.model?.provider === id).map((agent) => agent.name))}
+  <Confirm
+    title="Remove {name}?"
+    verb="Remove"
+    action={() => call("remove_provider", { id }).finally(setup.refresh)}
+    onclose={() => (removing = undefined)}
+  >
+    Its address goes{key?.place.kind === "keyring" ? ", and its key is taken out of the keyring" : ""}. Your threads
+    stay.
+    {#if users.length > 0}{users.join(", ")} will need another model.{/if}
+  </Confirm>
+{/if}
+
+<style>
+  .new {
+    padding: 14px 12px;
+  }
+</style>

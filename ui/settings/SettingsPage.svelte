@@ -1,0 +1,104 @@
+<script lang="ts">
+  import { onMount } from "svelte";
+  import PageHeader from "../app/PageHeader.svelte";
+  import { preferences, ZOOMS } from "../app/preferences.svelte";
+  import { setup } from "../app/setup.svelte";
+  import { tokensAndCost } from "../kit/format";
+  import NumberField from "../kit/NumberField.svelte";
+  import Providers from "../providers/Providers.svelte";
+  import Trash from "./Trash.svelte";
+
+  // This month's cost has changed with every answer since it was read.
+  onMount(setup.refresh);
+</script>
+
+<div class="page">
+  <PageHeader><h1>Settings</h1></PageHeader>
+  <div class="page-body">
+    <div class="column stack">
+      <Providers />
+      <section class="section">
+        <h2 class="label">Window</h2>
+        <div class="card">
+          <label class="card-row">
+            <span class="grow">Theme</span>
+            <select
+              class="input compact"
+              bind:value={() => preferences.value.theme, (theme) => preferences.change({ theme })}
+            >
+              <option value="system">As the system</option>
+              <option value="light">Light</option>
+              <option value="dark">Dark</option>
+            </select>
+          </label>
+          <label class="card-row">
+            <span class="grow">Zoom</span>
+            <select
+              class="input compact"
+              bind:value={() => preferences.value.zoom, (zoom) => preferences.change({ zoom })}
+            >
+              {#each ZOOMS as zoom (zoom)}<option value={zoom}>{Math.round(zoom * 100)}%</option>{/each}
+            </select>
+          </label>
+          <label class="card-row">
+            <span class="grow">Let the model title new threads <span class="muted">one small extra call</span></span>
+            <input
+              class="switch"
+              type="checkbox"
+              role="switch"
+              bind:checked={() => setup.settings.model_titles, (model_titles) => setup.changeSettings({ model_titles })}
+            />
+          </label>
+        </div>
+      </section>
+      <section class="section">
+        <h2 class="label">Cost</h2>
+        <div class="card">
+          <p class="card-row">
+            <span class="grow">This month</span>
+            <span class="muted">{setup.spending.usage?.input ? tokensAndCost(setup.spending) : "nothing yet"}</span>
+          </p>
+          <div class="budget">
+            <NumberField
+              label="Warn me past this amount a month"
+              hint="In US dollars. Models whose price is unknown do not count."
+              unset="No warning"
+              fractional
+              bind:value={
+                () => setup.settings.monthly_budget, (monthly_budget) => setup.changeSettings({ monthly_budget })
+              }
+            />
+          </div>
+        </div>
+      </section>
+      <Trash />
+      <p class="home muted small">Your history is kept in <bdi>{setup.home}</bdi>, and nowhere else.</p>
+    </div>
+  </div>
+</div>
+
+<style>
+  .stack {
+    gap: 24px;
+  }
+
+  .card-row .grow .muted {
+    margin-inline-start: 6px;
+  }
+
+  .budget {
+    padding: 10px 12px;
+  }
+
+  .budget :global(.label) {
+    font-weight: 400;
+  }
+
+  .budget :global(input) {
+    max-inline-size: 180px;
+  }
+
+  .home {
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,78 @@
+import { call, coalesced, failureOf } from "../api/call";
+import type { Failure, Shelf, Thread, ThreadId, Update } from "../api/types";
+
+const PAGE = 80;
+
+function isNewer(one: Thread, other: Thread): boolean {
+  return one.updated_at === other.updated_at ? one.id > other.id : one.updated_at > other.updated_at;
+}
+
+/** The start of one list of threads, kept up to date and lengthened on demand. */
+export class ThreadShelf {
+  threads = $state.raw<Thread[]>();
+  hasMore = $state(false);
+  failure = $state.raw<Failure>();
+
+  readonly #shelf: Shelf;
+  readonly #holds: (thread: Thread) => boolean;
+  #wantsAll = true;
+  #wantsMore = false;
+  #changed: ThreadId[] = [];
+
+  constructor(shelf: Shelf, holds: (thread: Thread) => boolean) {
+    this.#shelf = shelf;
+    this.#holds = holds;
+    void this.#catchUp();
+  }
+
+  loadMore(): void {
+    this.#wantsMore = this.hasMore;
+    void this.#catchUp();
+  }
+
+  reload(): void {
+    this.#wantsAll = true;
+    void this.#catchUp();
+  }
+
+  take(update: Update): void {
+    if (update.kind === "everything") this.reload();
+    if (update.kind !== "thread") return;
+    if (!this.#changed.includes(update.id)) this.#changed.push(update.id);
+    void this.#catchUp();
+  }
+
+  readonly #catchUp = coalesced(async () => {
+    const [all, more, changed] = [this.#wantsAll, this.#wantsMore, this.#changed];
+    [this.#wantsAll, this.#wantsMore, this.#changed] = [false, false, []];
+    try {
+      if (all) await this.#load([], Math.max(PAGE, this.threads?.length ?? 0));
+      else for (const id of changed) await this.#update(id);
+      if (more) await this.#load(this.threads ?? [], PAGE);
+      this.failure = undefined;
+    } catch (error) {
+      this.failure = failureOf(error);
+    }
+  });
+
+  async #load(kept: Thread[], limit: number): Promise<void> {
+    const last = kept.at(-1);
+    const after = last ? { updated_at: last.updated_at, id: last.id } : null;
+    const page = await call("threads", { shelf: this.#shelf, after, limit: limit + 1 });
+    this.hasMore = page.length > limit;
+    this.threads = [...kept, ...page.slice(0, limit)];
+  }
+
+  async #update(id: ThreadId): Promise<void> {
+    const thread = await call("thread", { id }).catch((error: unknown) => {
+      if (failureOf(error).code !== "not_found") throw error;
+    });
+    const threads = (this.threads ?? []).filter((other) => other.id !== id);
+    if (thread && this.#holds(thread)) {
+      const place = threads.findIndex((other) => isNewer(thread, other));
+      // One that belongs beyond what is loaded comes with its page.
+      if (place >= 0 || !this.hasMore) threads.splice(place >= 0 ? place : threads.length, 0, thread);
+    }
+    this.threads = threads;
+  }
+}

@@ -1,0 +1,133 @@
+<script lang="ts">
+  import ArrowDown from "@lucide/svelte/icons/arrow-down";
+  import { untrack } from "svelte";
+  import type { ShownMessage, Snapshot } from "../api/types";
+  import Activity from "./Activity.svelte";
+  import AgentMessage from "./AgentMessage.svelte";
+  import ContextMark from "./ContextMark.svelte";
+  import type { OpenThread } from "./open.svelte";
+  import Shortfall from "./Shortfall.svelte";
+  import UserMessage from "./UserMessage.svelte";
+  import { Viewport } from "./viewport.svelte";
+
+  let { open, snapshot }: { open: OpenThread; snapshot: Snapshot } = $props();
+  let scroller: HTMLElement;
+  let content: HTMLElement;
+  let viewport = $state.raw<Viewport>();
+
+  $effect(() => {
+    const created = new Viewport(open, scroller, content);
+    viewport = created;
+    return () => created.close();
+  });
+  $effect(() => {
+    void open.messages;
+    const current = viewport;
+    untrack(() => current?.settle());
+  });
+
+  export function toEnd(): void {
+    void viewport?.toEnd();
+  }
+
+  const run = $derived(open.liveRun);
+  const last = $derived(open.messages.at(-1));
+  const isWriting = $derived(last?.status === "in_progress");
+
+  /** One answer can take several messages, with tools between them. */
+  function continues(previous: ShownMessage | undefined, runId: string | null): boolean {
+    return runId !== null && previous?.run_id === runId && previous.status !== "abandoned";
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    const isTyping = event.target instanceof Element && event.target.closest("input, textarea, dialog");
+    const pages = { PageUp: -1, PageDown: 1 }[event.key];
+    if (
+      pages &&
+      event.target instanceof HTMLTextAreaElement &&
+      event.target.scrollHeight <= event.target.clientHeight
+    ) {
+      scroller.scrollBy({ top: pages * 0.9 * scroller.clientHeight });
+    } else if (event.key === "Home" && !isTyping) void viewport?.toStart();
+    else if (event.key === "End" && !isTyping) toEnd();
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<div class="frame">
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls has to take the keyboard) -->
+  <section bind:this={scroller} aria-label="Messages" tabindex="0">
+    <div class="messages column" bind:this={content}>
+      {#each open.messages as message, index (message.id)}
+        <article data-depth={message.depth} data-role={message.role} data-status={message.status}>
+          {#if message.depth > 0 && message.depth === snapshot.context?.start}<ContextMark
+              context={snapshot.context}
+            />{/if}
+          {#if message.role === "user"}
+            <UserMessage {message} />
+          {:else}
+            <AgentMessage
+              {message}
+              continues={continues(open.messages[index - 1], message.run_id)}
+              run={message.run_id === run?.id ? run : null}
+            />
+          {/if}
+          {#if message.shortfall && !(run && message.depth === snapshot.length - 1)}
+            <Shortfall shortfall={message.shortfall} canResume={message.depth === snapshot.length - 1} />
+          {/if}
+        </article>
+      {/each}
+      {#if run && run.status !== "requires_action" && open.hasEnd && !isWriting}
+        <Activity {run} delay={snapshot.delay} continues={continues(last, run.id)} />
+      {/if}
+    </div>
+  </section>
+  {#if viewport?.isAway}
+    <button class="to-end icon-button" aria-label="Go to the end" title="Go to the end" onclick={toEnd}>
+      <ArrowDown size={17} />
+    </button>
+  {/if}
+  <p class="unseen" role="status">{run ? `${run.author.agent} is answering` : ""}</p>
+</div>
+
+<style>
+  .frame {
+    position: relative;
+    flex: 1;
+    min-block-size: 0;
+  }
+
+  section {
+    block-size: 100%;
+    /* Mirrors the scroll bar, so that the column lines up with the composer. */
+    padding-inline-start: 11px;
+    overflow: hidden scroll;
+    contain: strict;
+    outline-offset: -2px;
+  }
+
+  .messages {
+    position: relative;
+    inline-size: min(100% - 18px, var(--column));
+    padding-block: 8px 24px;
+  }
+
+  article {
+    display: flow-root;
+  }
+
+  .to-end {
+    position: absolute;
+    inset-block-end: 12px;
+    inset-inline-start: calc(50% - 17px);
+    inline-size: 34px;
+    block-size: 34px;
+    border: 1px solid var(--line);
+    border-radius: 50%;
+    background: var(--raised);
+    color: var(--text);
+  }
+</style>

@@ -1,0 +1,44 @@
+<script lang="ts">
+  import type { Run, ShownMessage } from "../api/types";
+  import { duration } from "../kit/format";
+  import Aside from "./Aside.svelte";
+  import HostedCall from "./HostedCall.svelte";
+  import Markdown from "./Markdown.svelte";
+  import Picture from "./Picture.svelte";
+  import Sources from "./Sources.svelte";
+  import ToolCall from "./ToolCall.svelte";
+
+  let { message, run }: { message: ShownMessage; run: Run | null } = $props();
+
+  const growing = $derived(message.status === "in_progress");
+  const firstThought = $derived(message.parts.findIndex((part) => part.type === "thought"));
+
+  function thoughtLabel(index: number): string {
+    if (growing && index === message.parts.length - 1) return "Thinking…";
+    const took = index === firstThought ? message.reasoning_ms : null;
+    return took === null ? "Reasoning" : `Thought for ${duration(took)}`;
+  }
+</script>
+
+{#each message.parts as part, index (index)}
+  {#if part.type === "markdown"}
+    <Markdown message={message.id} part={index} html={part.html} complete={part.complete} {growing} />
+  {:else if part.type === "thought"}
+    <Aside label={thoughtLabel(index)}>
+      <Markdown message={message.id} part={index} html={part.html} complete={part.complete} {growing} />
+    </Aside>
+  {:else if part.type === "call"}
+    <ToolCall call={part.call} title={part.title} done={part.done} agent={message.author?.agent ?? ""} {run} />
+  {:else if part.type === "hosted_call"}
+    <HostedCall call={part} {growing} />
+  {:else if part.type === "image"}
+    <Picture image={{ file: part.file, media_type: part.media_type }} />
+  {:else if part.type === "damaged"}
+    <p class="muted">This message is damaged and cannot be read.</p>
+  {/if}
+{:else}
+  {#if !growing}<p class="muted">The model gave an empty answer.</p>{/if}
+{/each}
+{#each message.parts as part, index (index)}
+  {#if part.type === "sources"}<Sources sources={part.sources} />{/if}
+{/each}

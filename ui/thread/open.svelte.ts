@@ -1,0 +1,107 @@
+import { call, coalesced, failureOf } from "../api/call";
+import type { Failure, ShownMessage, Snapshot, ThreadId, Update } from "../api/types";
+
+const PAGE = 16;
+const BEYOND_THE_END = 2 ** 32 - 1;
+
+/** The thread on screen: its state, and one unbroken stretch of its messages. */
+export class OpenThread {
+  snapshot = $state.raw<Snapshot>();
+  messages = $state.raw<ShownMessage[]>([]);
+  failure = $state.raw<Failure>();
+
+  readonly id: ThreadId;
+  readonly hasStart = $derived(this.#first === 0);
+  readonly hasEnd = $derived(this.#end >= (this.snapshot?.length ?? 0));
+  readonly liveRun = $derived(this.snapshot?.thread.live ? this.snapshot.last_run : null);
+
+  /** Loads take turns, so that each builds on what the last one left. */
+  #turn: Promise<void> = Promise.resolve();
+
+  constructor(id: ThreadId) {
+    this.id = id;
+    void this.showEnd();
+  }
+
+  get #first(): number {
+    return this.messages[0]?.depth ?? 0;
+  }
+
+  get #end(): number {
+    return this.#first + this.messages.length;
+  }
+
+  take(update: Update): void {
+    if (this.#concerns(update)) void this.refresh();
+  }
+
+  /** Only a thread's last message ever changes, so that one and what follows it are read again. */
+  readonly refresh = coalesced(() =>
+    this.#inTurn(async () => {
+      const from = Math.max(0, this.#end - 1);
+      const snapshot = await call("snapshot", { id: this.id, from: this.hasEnd ? from : BEYOND_THE_END });
+      const newest = snapshot.newest.messages;
+      if (newest[0]) this.messages = newest[0].depth === from ? [...this.messages.slice(0, -1), ...newest] : newest;
+      this.snapshot = snapshot;
+    }),
+  );
+
+  showEnd(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.snapshot && this.hasEnd) return;
+      this.snapshot = await call("snapshot", { id: this.id, from: null });
+      this.messages = this.snapshot.newest.messages;
+    });
+  }
+
+  showStart(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (!this.hasStart) this.messages = await this.#page(0, PAGE);
+    });
+  }
+
+  loadEarlier(): Promise<void> {
+    return this.#inTurn(async () => {
+      const earlier = await this.#page(Math.max(0, this.#first - PAGE), this.#first);
+      this.messages = [...earlier, ...this.messages];
+    });
+  }
+
+  loadLater(): Promise<void> {
+    return this.#inTurn(async () => {
+      const later = await this.#page(this.#end, this.#end + PAGE);
+      this.messages = [...this.messages, ...later];
+    });
+  }
+
+  /** Lets go of the messages outside these depths. */
+  keep(first: number, last: number): Promise<void> {
+    return this.#inTurn(async () => {
+      const kept = this.messages.filter(({ depth }) => depth >= first && depth <= last);
+      if (kept.length > 0) this.messages = kept;
+    });
+  }
+
+  async #page(from: number, to: number): Promise<ShownMessage[]> {
+    return (await call("page", { id: this.id, from, to })).messages;
+  }
+
+  #concerns(update: Update): boolean {
+    if (update.kind === "thread") return update.id === this.id;
+    if (update.kind !== "run") return update.kind === "everything";
+    const { event } = update;
+    if (event.thread_id !== this.id) return false;
+    if (event.type !== "text_delta" && event.type !== "reasoning_delta") return true;
+    // A part that is on screen gets its text as patches.
+    const last = this.messages.at(-1);
+    return this.hasEnd && !(last?.id === event.message_id && event.part < last.parts.length);
+  }
+
+  #inTurn(load: () => Promise<void>): Promise<void> {
+    this.#turn = this.#turn.then(load).then(
+      () => void (this.failure = undefined),
+      (error: unknown) => void (this.failure = failureOf(error)),
+    );
+    return this.#turn;
+  }
+}
