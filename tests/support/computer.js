@@ -56,7 +56,7 @@ export class Computer {
 
   /** The secrets that Bobbin has put in the keyring. */
   keyringSecrets() {
-    const listing = this.exec("secret-tool", ["search", "--all", "service", "bobbin"]);
+    const listing = this.exec("secret-tool", ["search", "--all", "service", "Bobbin"]);
     return [...listing.matchAll(/^secret = (.*)$/gm)].map((match) => match[1]);
   }
 

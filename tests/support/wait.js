@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Generous, because it is only ever reached by a test that fails. */
-const PATIENCE = 30_000;
+const PATIENCE = Number(process.env.BOBBIN_PATIENCE ?? 30_000);
 
 /** Polls until `check` returns something truthy, and returns that. A check that throws is tried again. */
 export async function until(check, what = String(check), patience = PATIENCE) {

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Builder, Key } from "selenium-webdriver";
-import { PROGRAMS } from "./computer.js";
+import { PROGRAMS, ready } from "./computer.js";
 import { freePort } from "./scope.js";
 import { until } from "./wait.js";
 
@@ -118,7 +118,21 @@ export class Window {
 
   /** Replaces what the field holds. */
   async fill(name, text) {
-    await this.type(name, Key.CONTROL, "a", Key.NULL, Key.BACK_SPACE, text);
+    await this.script((field) => (field.focus(), field.select()), await this.field(name));
+    await this.press(Key.BACK_SPACE, ...(text ? [text] : []));
+  }
+
+  /** Types into whatever has the focus. */
+  press(...keys) {
+    return this.driver
+      .actions()
+      .sendKeys(...keys)
+      .perform();
+  }
+
+  /** One key with a modifier held. */
+  chord(modifier, key) {
+    return this.driver.actions().keyDown(modifier).sendKeys(key).keyUp(modifier).perform();
   }
 
   async value(name) {
@@ -180,4 +194,12 @@ export class Window {
   screenshot(file) {
     this.computer.exec("import", ["-window", this.id, file]);
   }
+}
+
+/** As `ready`, with the window open. Titles are not asked for, so that the script holds only answers. */
+export async function readyWindow(test, { before, ...flags } = {}) {
+  const { computer, model } = await ready(test, flags);
+  await computer.bobbin("settings", "--model-titles", "false");
+  const args = await before?.(computer, model);
+  return { computer, model, window: await Window.open(computer, { args }) };
 }

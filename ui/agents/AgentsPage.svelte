@@ -91,7 +91,7 @@
 
   .note {
     display: block;
-    font-weight: 400;
+    font-weight: var(--weight);
   }
 
   .badge {

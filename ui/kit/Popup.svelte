@@ -60,7 +60,7 @@
     background: var(--raised);
     box-shadow: var(--shadow);
     color: var(--text);
-    font: 14px/1.45 var(--font);
+    font: var(--weight) 14px/1.45 var(--font);
   }
 
   dialog[open] {

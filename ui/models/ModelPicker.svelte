@@ -19,15 +19,23 @@
   onMount(() => setup.providers.forEach((provider) => void lists.load(provider.id)));
 
   let query = $state("");
-  let active = $state(0);
+  let moved = $state<number>();
   let list = $state<VListHandle>();
 
   const states = $derived(setup.providers.map((provider) => ({ provider, ...lists.byProvider[provider.id] })));
   const listed = $derived(states.flatMap((state) => state.models ?? []));
   const choices = $derived(choicesFor(query, setup.providers, listed, setup.settings.favourite_models));
 
+  const currentIndex = $derived(choices.findIndex((choice) => isSameModel(choice.model, current)));
+  const active = $derived(Math.max(0, Math.min(moved ?? currentIndex, choices.length - 1)));
+
+  // Until the user moves, the list rests on the model that is in use.
+  $effect(() => {
+    if (moved === undefined && currentIndex > 0) list?.scrollToIndex(currentIndex, { align: "nearest" });
+  });
+
   function activate(index: number): void {
-    active = Math.max(0, Math.min(index, choices.length - 1));
+    moved = index;
     list?.scrollToIndex(active, { align: "nearest" });
   }
 
@@ -82,7 +90,7 @@
             role="option"
             aria-selected={isCurrent}
             onmousedown={(event) => event.preventDefault()}
-            onmousemove={() => (active = index)}
+            onmousemove={() => (moved = index)}
             onclick={(event) => pick(event, choice)}
           >
             <span class="name ellipsis">

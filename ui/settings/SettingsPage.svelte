@@ -91,7 +91,7 @@
   }
 
   .budget :global(.label) {
-    font-weight: 400;
+    font-weight: var(--weight);
   }
 
   .budget :global(input) {

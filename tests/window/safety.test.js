@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { call, finish, gate, ModelServer, reasoning, refuse, say, stream, text } from "../support/model-server.js";
+import { eventually, until } from "../support/wait.js";
+import { readyWindow } from "../support/window.js";
+
+test("markup from the user, the model, a tool call and an error stays text, and nothing loads", async (t) => {
+  const { computer, model, window } = await readyWindow(t);
+  const bystander = await ModelServer.start(computer.scope);
+  const markup = `<img src="${bystander.origin}/tag" onerror="window.ran=1"><script>window.ran=1</script>`;
+  const answer = `${markup}\n\n![chart](${bystander.origin}/image) [press](javascript:window.ran=1) done \n\n`;
+  const ending = gate();
+  model.will(
+    stream(reasoning(markup), text(answer), call(0, "c", markup, markup), ending, finish("tool_calls")),
+    refuse(400, markup),
+  );
+  const intruders = () =>
+    window.script(() => [
+      window.ran ?? 0,
+      document.querySelectorAll("body :is(img, script, a[href^=javascript])").length,
+    ]);
+
+  await window.send(markup);
+  await window.sees("done", ".markdown");
+  assert.deepEqual(await intruders(), [0, 0]);
+  ending.open();
+  await window.sees(markup, "[role=alert]");
+  await window.script(() => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));
+  for (const place of [".bubble", ".markdown", ".tool dd", ".inside"]) await window.sees(markup, place);
+  await window.sees("<img src=", "nav");
+  assert.deepEqual(await intruders(), [0, 0]);
+  assert.deepEqual(bystander.lookups, []);
+});
+
+test("the page can neither make a request, nor navigate, nor use a plugin", async (t) => {
+  const { computer, window } = await readyWindow(t);
+  const bystander = await ModelServer.start(computer.scope);
+  const outcomes = await window.script(async (origin) => {
+    const image = new Image();
+    image.src = `${origin}/image`;
+    const { invoke } = window.__TAURI_INTERNALS__;
+    const attempts = [
+      fetch(`${origin}/fetch`, { mode: "no-cors" }),
+      image.decode(),
+      invoke("plugin:clipboard-manager|read_text"),
+      invoke("plugin:store|load", { path: "other.json" }),
+      invoke("open_link", { url: "file:///etc/hostname" }),
+    ];
+    const outcomes = (await Promise.allSettled(attempts)).map(({ status }) => status);
+    window.open(`${origin}/window`);
+    location.href = `${origin}/page`;
+    return outcomes;
+  }, bystander.origin);
+  assert.deepEqual(outcomes, Array(5).fill("rejected"));
+  await window.click("Settings");
+  await window.sees("Providers");
+  assert.deepEqual(bystander.lookups, []);
+});
+
+test("a link opens in the user's browser, and the window stays where it is", async (t) => {
+  const before = (computer) => {
+    const programs = join(computer.folder, "bin");
+    mkdirSync(programs);
+    writeFileSync(join(programs, "xdg-open"), '#!/bin/sh\nprintf %s "$1" >"$HOME/opened"\n', { mode: 0o755 });
+    computer.env.PATH = `${programs}:${computer.env.PATH}`;
+  };
+  const { computer, model, window } = await readyWindow(t, { before });
+  const url = `${model.origin}/page?a=1&b=$(x);y`;
+  model.will(say(`See [this page](<${url}>).`));
+  await window.send("Link?");
+  await window.sees("this page");
+  await until(async () => !(await window.has("Stop")));
+  await window.click("this page");
+  await eventually(() => assert.equal(readFileSync(join(computer.userHome, "opened"), "utf8"), url));
+  await window.sees("See this page.");
+  assert.deepEqual(model.lookups, []);
+});
