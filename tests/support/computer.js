@@ -56,7 +56,7 @@ export class Computer {
 
   /** The secrets that Bobbin has put in the keyring. */
   keyringSecrets() {
-    const listing = this.exec("secret-tool", ["search", "--all", "service", "Bobbin"]);
+    const listing = this.exec("secret-tool", ["search", "--all", "service", "bobbin"]);
     return [...listing.matchAll(/^secret = (.*)$/gm)].map((match) => match[1]);
   }
 
@@ -136,7 +136,7 @@ export async function fresh(test) {
 /** As `fresh`, with the provider `local` and the agent `Helper`, each with these extra flags. */
 export async function ready(test, { agent = [], provider = ["--retries", "0"] } = {}) {
   const { computer, model } = await fresh(test);
-  await computer.bobbin("provider", "add", "local", "--protocol", "chat", "--url", model.url, ...provider);
+  await computer.bobbin("provider", "add", "local", "--url", model.url, ...provider);
   await computer.bobbin("agent", "add", "Helper", "--provider", "local", "--model", "test-model", ...agent);
   return { computer, model };
 }

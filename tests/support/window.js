@@ -108,6 +108,12 @@ export class Window {
     await until(async () => (await (await this.script(findNamed, CONTROLS, name)).click(), true), `a click on ${name}`);
   }
 
+  async hover(name) {
+    const origin = await this.find(CONTROLS, name);
+    await this.script((control) => control.scrollIntoView({ block: "nearest" }), origin);
+    await this.driver.actions().move({ origin, duration: 0 }).perform();
+  }
+
   field(name) {
     return this.find("input, textarea, select", name);
   }

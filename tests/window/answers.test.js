@@ -63,8 +63,10 @@ test("Markdown looks the same while it streams and when it has ended, and can be
   await until(async () => !(await window.has("Stop")));
   assert.deepEqual(await window.script(structure), expected);
 
-  const copied = async (...clicks) => {
-    for (const name of clicks) await window.click(name);
+  const copied = async (button, form) => {
+    await window.hover(button);
+    await window.click(button);
+    if (form) await window.click(form);
   };
   await copied("Copy code");
   await eventually(() => assert.equal(window.clipboard(), CODE));

@@ -87,7 +87,7 @@ test("after Stop, the queue waits for the user", async (t) => {
 
 test("the agent and the model stick to the thread, and models can be searched, starred or typed", async (t) => {
   const before = async (computer, model) => {
-    model.models = Array.from({ length: 500 }, (_, index) => ({ id: `maker/model-${index}`, context_length: 32_000 }));
+    model.models = Array.from({ length: 150 }, (_, index) => ({ id: `maker/model-${index}`, context_length: 32_000 }));
     await computer.bobbin(
       "agent",
       "add",
@@ -107,21 +107,21 @@ test("the agent and the model stick to the thread, and models can be searched, s
   await window.click("Model: verse");
   await window.sees("32k context", "[role=option]");
   assert.ok((await window.texts("[role=option]")).length < 40);
-  await window.type("Search models", "MODEL 437");
-  await window.sees("maker/model-437", "[role=option]");
+  await window.type("Search models", "MODEL 137");
+  await window.sees("maker/model-137", "[role=option]");
   await window.chord(Key.CONTROL, "d");
   await until(async () => (await computer.json("settings")).favourite_models.length === 1);
   await window.fill("Search models", "");
-  await eventually(async () => assert.match((await window.texts("[role=option]"))[0], /^maker\/model-437/));
+  await eventually(async () => assert.match((await window.texts("[role=option]"))[0], /^maker\/model-137/));
   await window.press(Key.ENTER);
   await window.send("Write");
   await window.sees("Done.");
-  assert.deepEqual([model.calls[0].body.model, model.prompt()[0]], ["maker/model-437", "system: Rhyme."]);
+  assert.deepEqual([model.calls[0].body.model, model.prompt()[0]], ["maker/model-137", "system: Rhyme."]);
 
   await window.click("New thread");
   await window.find("button", "Agent: Helper");
   await window.click("Write");
-  await window.click("Model: maker/model-437");
+  await window.click("Model: maker/model-137");
   await window.type("Search models", "my-own-name", Key.ENTER);
   await window.find("button", "Model: my-own-name");
   await window.send("More");

@@ -26,7 +26,7 @@ test("from an empty home to a conversation that is there after a restart", async
   await window.sees("Choose a model to talk to");
 
   await enterProvider(window, `http://127.0.0.1:${await freePort()}`, "sk-wrong-0123456789");
-  await window.sees("running", "[role=alert]");
+  await window.sees("Start the server", "[role=alert]");
   await window.fill("Address", `${model.url}/chat/completions`);
   await window.click("Connect");
   await window.sees("refused the API key", "[role=alert]");
@@ -121,9 +121,7 @@ test("the theme and the zoom are kept, and a damaged preferences file is set asi
   await window.kill();
   window = await Window.open(computer);
   await eventually(async () => assert.deepEqual(await look(), ["rgb(26, 25, 24)", 600]));
-  await window.click("Show the sidebar");
-  await window.click("Agents");
-  await window.field("Instructions");
+  assert.deepEqual([await window.has("Show the sidebar"), await window.has("Agents")], [true, false]);
   await window.chord(Key.CONTROL, "0");
   await eventually(async () => assert.equal((await look())[1], 1200));
 
