@@ -1,38 +1,35 @@
-use bobbin_domain::{ErrorCode, Result};
+use std::process::ExitCode;
+
+use bobbin_domain::{ErrorCode, Result, RunStatus};
 use bobbin_engine::Outgoing;
-use rustyline::error::ReadlineError;
-use rustyline::{Behavior, Config, DefaultEditor};
 
 use crate::ask::Addressee;
-use crate::stream::Terminal;
-use crate::{input, output};
+use crate::keyboard::{self, Reply};
+use crate::output;
+use crate::stream::{Terminal, exit_code};
 
-pub async fn perform(terminal: &mut Terminal, addressee: Addressee) -> Result<()> {
+/// A script gets the exit status of its last run. A person has seen how each ended.
+pub async fn perform(terminal: &mut Terminal, addressee: Addressee) -> Result<ExitCode> {
     let mut next = addressee.outgoing(&terminal.engine, String::new()).await?;
     let agent = terminal.engine.agent_for(&next).await?;
-    let interactive = input::can_prompt();
+    let interactive = keyboard::is_present();
     if interactive {
         output::aside(&format!("Talking to {}. Ctrl-C stops an answer, Ctrl-D leaves.\n", agent.spec.name), true);
     }
-    // The prompt goes to the terminal itself, so that redirected output holds only answers.
-    let behavior = if interactive { Behavior::PreferTerm } else { Behavior::Stdio };
-    let config = Config::builder().auto_add_history(true).behavior(behavior).build();
-    let mut editor = DefaultEditor::with_config(config).map_err(input::unreadable)?;
-    loop {
-        let reading =
-            tokio::task::spawn_blocking(move || (editor.readline(if interactive { "> " } else { "" }), editor));
-        let line;
-        (line, editor) = reading.await.map_err(input::unreadable)?;
-        let text = match line {
-            Ok(text) if text.trim().is_empty() => continue,
-            Ok(text) if ["exit", "quit"].contains(&text.trim()) => break,
-            Ok(text) => text,
-            Err(ReadlineError::Interrupted) => continue,
-            Err(ReadlineError::Eof) => break,
-            Err(error) => return Err(input::unreadable(error)),
+    let (mut sent, mut status) = (Vec::new(), RunStatus::Completed);
+    // A thread that waits for an approval takes no more messages.
+    while status != RunStatus::RequiresAction {
+        let text = match if interactive { keyboard::prompt("> ", &sent).await? } else { keyboard::next_line().await? } {
+            Reply::Line(text) if text.trim().is_empty() => continue,
+            Reply::Line(text) if ["exit", "quit"].contains(&text.trim()) => break,
+            Reply::Line(text) => text,
+            Reply::Interrupted if interactive => continue,
+            Reply::Interrupted => return Ok(exit_code(RunStatus::Cancelled)),
+            Reply::End => break,
         };
+        sent.push(text.clone());
         match terminal.send(Outgoing { text, ..next.clone() }).await {
-            Ok((thread, _)) => (next.thread, next.recipient) = (Some(thread), None),
+            Ok((thread, ended)) => (next.thread, next.recipient, status) = (Some(thread), None, ended),
             // The line is still in the editor's history.
             Err(error) if interactive && error.code != ErrorCode::Storage => {
                 output::note(format_args!("error: {error}"))
@@ -43,5 +40,5 @@ pub async fn perform(terminal: &mut Terminal, addressee: Addressee) -> Result<()
     if let Some(thread) = next.thread.filter(|_| interactive) {
         output::aside(&format!("Come back with: bobbin chat --thread {thread}\n"), true);
     }
-    Ok(())
+    Ok(if interactive && status != RunStatus::RequiresAction { ExitCode::SUCCESS } else { exit_code(status) })
 }

@@ -1,4 +1,4 @@
-use std::io::{IsTerminal, Read, stderr, stdin};
+use std::io::{Read, stdin};
 
 use bobbin_domain::{Error, Result, from_word, limits};
 use encoding_rs::UTF_8;
@@ -6,11 +6,6 @@ use serde::de::DeserializeOwned;
 
 /// Four bytes a character: no longer input can be a message.
 const MOST_BYTES: u64 = 4 * limits::MESSAGE_CHARS as u64;
-
-/// Whether there is a person to ask.
-pub fn can_prompt() -> bool {
-    stdin().is_terminal() && stderr().is_terminal()
-}
 
 /// `text`, or standard input if that is `-`.
 pub fn text_or_stdin(text: String) -> Result<String> {
@@ -31,20 +26,6 @@ pub fn read_stdin() -> Result<String> {
 
 pub fn unreadable(error: impl ToString) -> Error {
     Error::invalid("The input cannot be read.").with_detail(error)
-}
-
-/// One line from the person, or `None` at the end of input. Ctrl-C works meanwhile.
-pub async fn prompt(question: &str) -> Result<Option<String>> {
-    crate::output::aside(question, false);
-    let reading = tokio::task::spawn_blocking(|| stdin().lines().next().transpose());
-    tokio::select! {
-        line = reading => Ok(line.map_err(unreadable)?.map_err(unreadable)?.map(|line| line.trim().to_owned())),
-        _ = tokio::signal::ctrl_c() => Err(Error::invalid("Interrupted; nothing was changed.")),
-    }
-}
-
-pub fn is_yes(answer: &str) -> bool {
-    matches!(answer.to_lowercase().as_str(), "y" | "yes")
 }
 
 /// Parses a flag's value as one of a domain enum's words.

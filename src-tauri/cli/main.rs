@@ -4,6 +4,7 @@ mod agent;
 mod ask;
 mod chat;
 mod input;
+mod keyboard;
 mod output;
 mod provider;
 mod run;
@@ -66,7 +67,9 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         None => open_window(),
         Some(noun) => {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+            // Runs get a thread apart from the one that prints: a pager that stops reading must not hold the
+            // database's write lock.
+            let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
             let runtime = runtime.expect("the system has room for one event loop");
             let outcome = runtime.block_on(perform(noun));
             // A prompt or a name lookup that is still waiting must not keep the program alive.
@@ -97,7 +100,7 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
     let done = |()| ExitCode::SUCCESS;
     let outcome = match noun {
         Noun::Ask(arguments) => ask::perform(&mut terminal, arguments).await,
-        Noun::Chat(addressee) => chat::perform(&mut terminal, addressee).await.map(done),
+        Noun::Chat(addressee) => chat::perform(&mut terminal, addressee).await,
         Noun::Run(verb) => run::perform(&mut terminal, verb).await,
         Noun::Provider(verb) => provider::perform(&engine, verb).await.map(done),
         Noun::Agent(verb) => agent::perform(&engine, *verb).await.map(done),

@@ -7,7 +7,7 @@ use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 use bobbin_domain::{Error, ErrorCode, Result, Spend};
 use serde::Serialize;
 
-fn without_controls(text: &str) -> Cow<'_, str> {
+pub fn without_controls(text: &str) -> Cow<'_, str> {
     let steers = |c: char| c.is_control() && c != '\n' && c != '\t';
     if text.contains(steers) { text.replace("\r\n", "\n").replace(steers, "\u{fffd}").into() } else { text.into() }
 }

@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use bobbin_domain::{Message, Part, Result, RunId, Step, word};
+use bobbin_domain::{Message, Result, RunId, Step, word};
 use bobbin_engine::{Decision, Engine, RunReport};
 use serde_json::{Value, json};
 
@@ -126,14 +126,4 @@ fn step_row(step: &Step, messages: &[Message]) -> [String; 5] {
     };
     let took = step.ended_at.map(|end| format!("{} ms", end.0 - step.started_at.0)).unwrap_or_default();
     [step.started_at.local("%H:%M:%S"), word(&step.kind), word(&step.status), took, detail]
-}
-
-pub fn note_sources(messages: &[Message]) {
-    for part in messages.iter().filter(|message| message.counts()).flat_map(|message| &message.parts) {
-        if let Part::Sources { sources } = part {
-            sources
-                .iter()
-                .for_each(|source| output::aside(&format!("source: {} {}\n", source.title, source.url), true));
-        }
-    }
 }

@@ -3,11 +3,13 @@
 use std::io::{IsTerminal, stderr, stdout};
 use std::process::ExitCode;
 
-use bobbin_domain::{CallState, Event, EventKind, MessageStatus, Result, RunId, RunStatus, ThreadId, Timestamp};
+use bobbin_domain::{CallState, Event, EventKind, Message, MessageStatus, Part, Result, RunId, RunStatus};
+use bobbin_domain::{ThreadId, Timestamp};
 use bobbin_engine::{Decision, Engine, Notice, Notices, Outgoing, Sent};
 use tokio::signal::ctrl_c;
 
-use crate::{input, output};
+use crate::keyboard::{self, Reply};
+use crate::output;
 
 #[derive(Clone, Copy, Default, clap::Args)]
 pub struct Format {
@@ -25,12 +27,15 @@ impl Format {
     }
 }
 
+/// The exit status of a run that is incomplete or cancelled.
+pub const STOPPED_SHORT: u8 = 4;
+
 pub fn exit_code(status: RunStatus) -> ExitCode {
     ExitCode::from(match status {
         RunStatus::Completed => 0,
         RunStatus::Failed => 1,
         RunStatus::RequiresAction => 3,
-        _ => 4,
+        _ => STOPPED_SHORT,
     })
 }
 
@@ -39,6 +44,13 @@ pub fn exit_code(status: RunStatus) -> ExitCode {
 enum OpenLine {
     Answer,
     Reasoning,
+}
+
+/// What the person did when asked for an approval.
+enum Asked {
+    Answered,
+    Interrupted,
+    Left,
 }
 
 pub struct Terminal {
@@ -74,46 +86,43 @@ impl Terminal {
 
     /// Prints the run until it ends, or waits for an approval that nobody is here to give.
     pub async fn follow(&mut self, run: &RunId) -> Result<RunStatus> {
-        loop {
-            let status = self.print_until_rest(run).await?;
-            if status != RunStatus::RequiresAction
-                || self.format.is_json()
-                || !input::can_prompt()
-                || !self.ask_approval(run).await?
-            {
-                self.explain(run, status).await?;
-                return Ok(status);
-            }
+        let mut status = self.watch(run).await?;
+        while status == RunStatus::RequiresAction && !self.format.is_json() && keyboard::is_present() {
+            status = match self.ask_approval(run).await? {
+                Asked::Answered => self.watch(run).await?,
+                Asked::Interrupted => self.engine.cancel(run).await?.status,
+                Asked::Left => break,
+            };
         }
+        self.explain(run, status).await?;
+        Ok(status)
     }
 
+    async fn watch(&mut self, run: &RunId) -> Result<RunStatus> {
+        let stopper = keyboard::stop_on_interrupt(self.engine.clone(), run.clone())?;
+        let status = self.print_until_rest(run).await;
+        stopper.abort();
+        status
+    }
+
+    /// Until no process works on the run, and all that it has told is printed.
     async fn print_until_rest(&mut self, run: &RunId) -> Result<RunStatus> {
-        let mut interrupt = Box::pin(ctrl_c());
-        loop {
-            let notice = tokio::select! {
-                notice = self.notices.recv() => notice,
-                _ = &mut interrupt => {
-                    interrupt = Box::pin(ctrl_c());
-                    self.engine.stop(run).await?;
-                    continue;
-                }
-            };
-            let Some(Notice::Run(event)) =
-                notice.filter(|notice| matches!(notice, Notice::Run(event) if event.run_id == *run))
-            else {
-                continue;
+        let mut status = RunStatus::Queued;
+        while status.has_owner() || !self.notices.is_empty() {
+            let event = match self.notices.recv().await {
+                Some(Notice::Run(event)) if event.run_id == *run => event,
+                _ => continue,
             };
             if self.format.is_json() {
                 output::json(&event)?
             } else {
                 self.print(&event)?
             }
-            if let EventKind::RunStatus { status, .. } = event.kind
-                && !status.has_owner()
-            {
-                return Ok(status);
+            if let EventKind::RunStatus { status: latest, .. } = event.kind {
+                status = latest;
             }
         }
+        Ok(status)
     }
 
     fn print(&mut self, event: &Event) -> Result<()> {
@@ -137,13 +146,6 @@ impl Terminal {
             }
             EventKind::ToolOutput { output, is_error, .. } => format!("{} {output}", if *is_error { "✗" } else { "←" }),
             EventKind::HostedToolEnded { summary, .. } => format!("→ the service looked up: {summary}"),
-            EventKind::Citation { url, title, .. } => {
-                // Without ending the answer's line: citations come in mid-sentence.
-                if !stdout().is_terminal() {
-                    output::note(format_args!("source: {title} {url}"));
-                }
-                return Ok(());
-            }
             EventKind::Image { .. } => "(An image was saved in the thread. The window and an export show it.)".into(),
             EventKind::Retrying { attempt, retries, at, error } => {
                 let seconds = (at.0 - Timestamp::now().0).max(0) as f64 / 1000.0;
@@ -175,27 +177,37 @@ impl Terminal {
         Ok(())
     }
 
-    /// Puts the next waiting call to the person. Returns false if they leave it unanswered.
-    async fn ask_approval(&mut self, run: &RunId) -> Result<bool> {
+    /// Puts the next waiting call to the person.
+    async fn ask_approval(&mut self, run: &RunId) -> Result<Asked> {
         let report = self.engine.run_report(run).await?;
         let mut calls = report.messages.iter().flat_map(|message| message.tool_calls());
-        let Some(call) = calls.find(|call| call.state == CallState::AwaitingApproval) else { return Ok(false) };
-        let question = format!("Allow {} {}? [y, or n and a reason] ", call.name, call.arguments);
-        let Some(answer) = input::prompt(&question).await? else { return Ok(false) };
-        let reason =
-            answer.split_once(' ').filter(|(first, _)| ["n", "no"].contains(first)).map_or("", |(_, rest)| rest);
-        let decision =
-            if input::is_yes(&answer) { Decision::Approve } else { Decision::Decline { reason: reason.into() } };
-        self.engine.decide(run, Some(&call.id), &decision).await.map(|_| true)
+        let Some(call) = calls.find(|call| call.state == CallState::AwaitingApproval) else { return Ok(Asked::Left) };
+        let arguments = call.parsed_arguments().unwrap_or_default();
+        let question = format!("Allow {} {arguments}? [y, or n and a reason] ", call.name);
+        let decision = loop {
+            match keyboard::prompt(&question, &[]).await? {
+                Reply::End => return Ok(Asked::Left),
+                Reply::Interrupted => return Ok(Asked::Interrupted),
+                Reply::Line(answer) if keyboard::is_yes(&answer) => break Decision::Approve,
+                Reply::Line(answer) => {
+                    let (first, reason) = answer.trim().split_once([' ', ',']).unwrap_or((answer.trim(), ""));
+                    if ["n", "no"].contains(&first.to_lowercase().as_str()) {
+                        break Decision::Decline { reason: reason.into() };
+                    }
+                }
+            }
+        };
+        self.engine.decide(run, Some(&call.id), &decision).await.map(|_| Asked::Answered)
     }
 
     async fn explain(&self, id: &RunId, status: RunStatus) -> Result<()> {
-        if self.format.is_json() || (status == RunStatus::Completed && !stdout().is_terminal()) {
+        if self.format.is_json() {
             return Ok(());
         }
         let report = self.engine.run_report(id).await?;
+        note_sources(&report.messages);
         match status {
-            RunStatus::Completed => crate::run::note_sources(&report.messages),
+            RunStatus::Completed => {}
             RunStatus::Failed => {
                 output::note(format_args!("Your message is kept. Try again with: bobbin run resume {id}"))
             }
@@ -208,5 +220,15 @@ impl Terminal {
             )),
         }
         Ok(())
+    }
+}
+
+/// After the answer, because citations come in mid-sentence.
+fn note_sources(messages: &[Message]) {
+    for part in messages.iter().filter(|message| message.counts()).flat_map(|message| &message.parts) {
+        let Part::Sources { sources } = part else { continue };
+        for source in sources {
+            output::aside(&format!("source: {} {}\n", source.title, source.url), true);
+        }
     }
 }

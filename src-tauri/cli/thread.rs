@@ -1,9 +1,11 @@
+use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
 use bobbin_domain::{Error, Message, Result, Run, Shelf, ThreadId, word};
 use bobbin_engine::{Engine, ThreadChange, Transcript};
 use serde_json::{Value, json};
 
+use crate::keyboard::{self, Reply};
 use crate::{input, output};
 
 #[derive(clap::Subcommand)]
@@ -156,20 +158,25 @@ async fn export(engine: &Engine, id: Option<ThreadId>, out: PathBuf) -> Result<(
     if threads.is_empty() {
         return Err(Error::invalid("There are no threads to export."));
     }
-    match out.as_os_str() == "-" {
-        true => engine.write_markdown(&threads, &mut std::io::stdout()).await,
-        false => engine.export_markdown(&threads, &out).await,
+    if out.as_os_str() != "-" {
+        return engine.export_markdown(&threads, &out).await;
     }
+    if !stdout().is_terminal() {
+        return engine.write_markdown(&threads, &mut stdout()).await;
+    }
+    let mut markdown = Vec::new();
+    engine.write_markdown(&threads, &mut markdown).await?;
+    output::text(&String::from_utf8_lossy(&markdown))
 }
 
 async fn erase(engine: &Engine, id: &ThreadId, confirmed: bool) -> Result<()> {
     let title = engine.thread(id).await?.title;
     if !confirmed {
-        if !input::can_prompt() {
+        if !keyboard::is_present() {
             return Err(Error::invalid("Erasing cannot be undone. Add --yes to confirm it."));
         }
         let question = format!("Erase \"{title}\" and all its messages? This cannot be undone. [y/N] ");
-        if !input::prompt(&question).await?.is_some_and(|answer| input::is_yes(&answer)) {
+        if !matches!(keyboard::prompt(&question, &[]).await?, Reply::Line(answer) if keyboard::is_yes(&answer)) {
             return Err(Error::invalid("Nothing was erased."));
         }
     }

@@ -3,6 +3,7 @@
 mod inert;
 mod markdown;
 
+use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
@@ -21,11 +22,15 @@ fn unwritable(target: impl std::fmt::Display, error: &std::io::Error) -> Error {
 /// The file appears whole or not at all.
 pub async fn export_markdown(store: &Store, threads: &[ThreadId], file: &Path) -> Result<()> {
     let failed = |error| unwritable(file.display(), &error);
-    let folder = std::path::absolute(file).map_err(failed)?.with_file_name("");
-    let mut draft = tempfile::NamedTempFile::new_in(folder).map_err(failed)?;
+    // Renaming would replace a device, a pipe or a link, instead of writing to it.
+    if file.metadata().is_ok_and(|found| !found.is_file()) {
+        return write_markdown(store, threads, &mut File::create(file).map_err(failed)?).await;
+    }
+    let target = file.canonicalize().or_else(|_| std::path::absolute(file)).map_err(failed)?;
+    let mut draft = tempfile::NamedTempFile::new_in(target.with_file_name("")).map_err(failed)?;
     write_markdown(store, threads, draft.as_file_mut()).await?;
     draft.as_file().sync_all().map_err(failed)?;
-    draft.persist(file).map(drop).map_err(|error| failed(error.error))
+    draft.persist(target).map(drop).map_err(|error| failed(error.error))
 }
 
 /// A page at a time, so that neither memory nor a read transaction grows with the thread.

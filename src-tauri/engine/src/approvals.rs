@@ -2,8 +2,8 @@ use bobbin_domain::{CallState, Error, ErrorCode, Outcome, Result, RunId, RunStat
 use serde::Deserialize;
 use ts_rs::TS;
 
+use crate::Engine;
 use crate::run::{Journal, Runner};
-use crate::{Engine, Notice};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -47,10 +47,12 @@ impl Engine {
         }
         writer.save_message(&message).await?;
         if waiting > 0 {
+            // A declined call has an output, and a run's events start and end with its status.
+            if let Decision::Decline { .. } = decision {
+                journal.tell_status_first();
+            }
             journal.tell_status();
-            journal.commit_status(writer).await?;
-            self.notify(Notice::Thread(journal.run.thread_id));
-            return Ok(false);
+            return journal.commit_status(writer).await.map(|()| false);
         }
         journal.run.advance(RunStatus::Queued)?;
         journal.run.owner = Some(self.owner()?);
