@@ -86,7 +86,7 @@ pub enum Effort {
     Max,
 }
 
-/// A forced choice holds for a run's first model call only, or the run could never end.
+/// A forced choice holds only for the model call that follows the user's message, or the run could never end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", content = "name", rename_all = "snake_case")]
 pub enum ToolChoice {

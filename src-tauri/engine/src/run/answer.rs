@@ -30,17 +30,16 @@ pub struct Patience {
 }
 
 impl Patience {
-    /// Whether there will be another attempt. It is asked before the failed one is saved, to tell
+    /// Decides whether there will be another attempt. It is asked before the failed one is saved, to tell
     /// an abandoned message from an incomplete one.
-    pub fn allows(&self, failure: &ModelError, text_was_shown: bool) -> bool {
-        !(text_was_shown && self.text_is_final)
-            && match failure.remedy {
-                Remedy::Retry { after } => {
-                    self.retried < self.retries && after.is_none_or(|delay| delay <= LONGEST_DELAY)
-                }
-                Remedy::Shorten { .. } | Remedy::Omit(_) | Remedy::Recognised(_) => self.adapted < MOST_ADAPTATIONS,
-                Remedy::Person => false,
-            }
+    pub fn judge(&self, failure: ModelError, text_was_shown: bool) -> Setback {
+        let has_remedy = match failure.remedy {
+            Remedy::Retry { after } => self.retried < self.retries && after.is_none_or(|delay| delay <= LONGEST_DELAY),
+            Remedy::Shorten { .. } | Remedy::Omit(_) | Remedy::Recognised(_) => self.adapted < MOST_ADAPTATIONS,
+            Remedy::Person => false,
+        };
+        let would_double_text = text_was_shown && self.text_is_final;
+        if has_remedy && !would_double_text { Setback::Passing(failure) } else { Setback::Final(failure.error) }
     }
 }
 
@@ -58,8 +57,10 @@ impl From<Error> for Setback {
 }
 
 impl Setback {
-    pub fn new(failure: ModelError, passing: bool) -> Self {
-        if passing { Self::Passing(failure) } else { Self::Final(failure.error) }
+    pub fn error(&self) -> &Error {
+        match self {
+            Self::Passing(ModelError { error, .. }) | Self::Final(error) => error,
+        }
     }
 }
 

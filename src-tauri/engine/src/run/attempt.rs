@@ -1,9 +1,9 @@
 //! One request to the model, from the wire to the finished message.
 
-use bobbin_domain::{Delta, Error, ErrorCode, EventKind, Image, IncompleteReason, MessageStatus, Result};
+use bobbin_domain::{Delta, Error, ErrorCode, Image, IncompleteReason, Message, MessageStatus, Result, Spend};
 use bobbin_domain::{Step, StepKind, StepStatus, Usage};
-use bobbin_providers::{Finish, ModelError, ModelEvent, Remedy, Request};
-use bobbin_store::Durability;
+use bobbin_providers::{Finish, ModelError, ModelEvent, Request};
+use bobbin_store::{Durability, Writer};
 use futures_util::stream::BoxStream;
 use futures_util::{FutureExt, StreamExt};
 use tokio::time::{Instant, sleep_until};
@@ -19,41 +19,45 @@ use crate::model::Model;
 enum Close {
     Finished(Finish),
     Stopped,
-    Failed(ModelError),
+    Failed(Setback),
 }
 
-/// What a stream reports besides the answer.
-#[derive(Default)]
-struct Counts {
-    usage: Option<Usage>,
-    cost: Option<f64>,
+impl Close {
+    fn statuses(&self) -> (MessageStatus, StepStatus) {
+        match self {
+            Self::Finished(Finish::Length | Finish::ContentFilter) => {
+                (MessageStatus::Incomplete, StepStatus::Completed)
+            }
+            Self::Finished(_) => (MessageStatus::Completed, StepStatus::Completed),
+            Self::Stopped => (MessageStatus::Incomplete, StepStatus::Cancelled),
+            Self::Failed(Setback::Passing(_)) => (MessageStatus::Abandoned, StepStatus::Failed),
+            Self::Failed(Setback::Final(_)) => (MessageStatus::Incomplete, StepStatus::Failed),
+        }
+    }
 }
 
 type Events = BoxStream<'static, Result<ModelEvent, ModelError>>;
-
-fn for_the_person(error: Error) -> Close {
-    Close::Failed(ModelError { error, remedy: Remedy::Person })
-}
 
 impl Runner {
     pub(super) async fn attempt(
         &mut self,
         model: &Model,
-        fitted: Fitted,
+        mut fitted: Fitted,
         patience: &Patience,
     ) -> Result<Turn, Setback> {
         let step = Step::begin(StepKind::MessageCreation, &self.journal.run);
-        let mut events =
-            model.connection.stream(&fitted.request, matches!(self.engine.host, Host::Terminal { raw: true, .. }));
+        let wants_raw = matches!(self.engine.host, Host::Terminal { raw: true, .. });
+        let mut events = model.connection.stream(&fitted.request, wants_raw);
         // The request is recorded while the service works on it.
         let (first, recorded) =
             tokio::join!(self.stop.run_until_cancelled(events.next()), self.record_request(&step, &fitted.request));
         recorded?;
         let events = futures_util::stream::iter(first.flatten()).chain(events).boxed();
 
-        let (mut recording, mut counts) = (Recording::new(&self.journal.run, step), Counts::default());
-        let close = self.listen(events, &mut recording, &mut counts).await?;
-        self.conclude(model, fitted, recording, counts, close, patience).await
+        let mut recording = Recording::new(&self.journal.run, step);
+        let close = self.listen(events, &mut recording, patience).await?;
+        self.conclude(model, &mut fitted, &mut recording, &close).await?;
+        self.turn_after(close, recording.message, fitted.length_limit)
     }
 
     pub(super) async fn record_request(&self, step: &Step, request: &Request) -> Result<()> {
@@ -65,7 +69,7 @@ impl Runner {
     }
 
     /// Takes the stream, so that its request ends the moment this returns.
-    async fn listen(&mut self, mut events: Events, recording: &mut Recording, counts: &mut Counts) -> Result<Close> {
+    async fn listen(&mut self, mut events: Events, recording: &mut Recording, patience: &Patience) -> Result<Close> {
         loop {
             if self.stop.is_cancelled() {
                 return Ok(Close::Stopped);
@@ -87,16 +91,10 @@ impl Runner {
             let taken = match next.flatten() {
                 Some(Ok(ModelEvent::Delta(delta))) => recording.push(delta),
                 Some(Ok(ModelEvent::Image { media_type, bytes })) => {
-                    let mut writer = self.engine.store.write(Durability::Process).await?;
-                    let file = writer.save_file(&self.journal.run.thread_id, &bytes).await?;
-                    writer.commit().await?;
-                    // A quarter, so that a handful of large pictures fit within an answer's limit.
-                    recording
-                        .count(bytes.len() / 4)
-                        .and_then(|()| recording.push(Delta::Image(Image { file, media_type })))
+                    self.keep_image(recording, media_type, &bytes).await
                 }
                 Some(Ok(ModelEvent::Usage(usage))) => {
-                    counts.usage = Some(usage);
+                    recording.usage = Some(usage);
                     continue;
                 }
                 Some(Ok(ModelEvent::Raw(payload))) => {
@@ -104,80 +102,63 @@ impl Runner {
                     continue;
                 }
                 Some(Ok(ModelEvent::Finished { reason, native, cost })) => {
-                    (recording.message.native, counts.cost) = (native, cost);
+                    (recording.message.native, recording.stated_cost) = (native, cost);
                     return Ok(Close::Finished(reason));
                 }
-                Some(Err(failure)) => return Ok(Close::Failed(failure)),
+                Some(Err(failure)) => return Ok(Close::Failed(patience.judge(failure, recording.has_text()))),
                 None => Err(Error::new(ErrorCode::BrokenStream, "The answer broke off before its end. Try again.")),
             };
             if let Err(error) = taken {
-                return Ok(for_the_person(error));
+                return Ok(Close::Failed(Setback::Final(error)));
             }
         }
     }
 
+    async fn keep_image(&self, recording: &mut Recording, media_type: String, bytes: &[u8]) -> Result<()> {
+        // A quarter, so that a handful of large pictures fit within an answer's limit.
+        recording.count(bytes.len() / 4)?;
+        let mut writer = self.engine.store.write(Durability::Process).await?;
+        let file = writer.save_file(&self.journal.run.thread_id, bytes).await?;
+        writer.commit().await?;
+        recording.push(Delta::Image(Image { file, media_type }))
+    }
+
+    /// Saves the attempt's last batch, its cost, and the end of its message and its step, all at once.
     async fn conclude(
         &mut self,
         model: &Model,
-        mut fitted: Fitted,
-        mut recording: Recording,
-        counts: Counts,
-        close: Close,
-        patience: &Patience,
-    ) -> Result<Turn, Setback> {
+        fitted: &mut Fitted,
+        recording: &mut Recording,
+        close: &Close,
+    ) -> Result<()> {
         // What follows at once, a dispatch or the run's end, is synced, and takes this with it.
         let mut writer = self.engine.store.write(Durability::Process).await?;
-        recording.end_reasoning();
         recording.save_batch(&mut writer, &mut self.journal).await?;
-        if let Close::Finished(_) = close {
-            recording.store(&mut writer, &mut self.journal).await?;
-            self.journal.run.turns += 1;
+        match close {
+            Close::Finished(_) => {
+                recording.store(&mut writer, &mut self.journal).await?;
+                self.journal.run.turns += 1;
+            }
+            Close::Failed(setback) => recording.step.error = Some(setback.error().clone()),
+            Close::Stopped => {}
         }
-        let was_billed = recording.has_output() || counts.usage.is_some() || matches!(close, Close::Finished(_));
-        let Recording { mut message, mut step, is_stored, .. } = recording;
-        let text_was_shown = message.texts().any(|text| !text.is_empty());
-        let passing = matches!(&close, Close::Failed(failure) if patience.allows(failure, text_was_shown));
-        let (status, step_status) = match &close {
-            Close::Finished(Finish::Length | Finish::ContentFilter) => {
-                (MessageStatus::Incomplete, StepStatus::Completed)
-            }
-            Close::Finished(_) => (MessageStatus::Completed, StepStatus::Completed),
-            Close::Stopped => (MessageStatus::Incomplete, StepStatus::Cancelled),
-            Close::Failed(failure) => {
-                step.error = Some(failure.error.clone());
-                (if passing { MessageStatus::Abandoned } else { MessageStatus::Incomplete }, StepStatus::Failed)
-            }
-        };
-        if was_billed {
-            let spend = model.spend(counts.usage, counts.cost);
-            (message.spend, step.spend) = (Some(spend), Some(spend));
-            let used = fitted.measure(counts.usage, &message);
-            self.charge(&mut writer, &spend, used).await?;
+        if recording.was_billed() {
+            let spend = model.spend(recording.usage, recording.stated_cost);
+            (recording.message.spend, recording.step.spend) = (Some(spend), Some(spend));
+            self.charge(&mut writer, &spend, fitted.measure(recording.usage, &recording.message)).await?;
             writer.save_context_view(&self.journal.run.thread_id, &fitted.view).await?;
         }
-        if is_stored {
-            self.journal.end_message(&mut message, status);
-            for call in message.tool_calls().filter(|_| matches!(close, Close::Finished(_))) {
-                let arguments = call.parsed_arguments().ok();
-                let raw_arguments = arguments.is_none().then(|| call.arguments.clone());
-                let (call_id, name, arguments) = (call.id.clone(), call.name.clone(), arguments.unwrap_or_default());
-                self.journal.tell(EventKind::ToolCall { call_id, name, arguments, raw_arguments });
-            }
-            if status != MessageStatus::Completed {
-                self.journal.end_open_calls(&mut message);
-            }
-            writer.save_message(&message).await?;
-        }
-        step.end(step_status);
-        writer.save_step(&self.journal.run.id, &step).await?;
-        self.journal.commit(writer).await?;
+        let (message_status, step_status) = close.statuses();
+        recording.end(&mut writer, &mut self.journal, message_status, step_status).await?;
+        self.journal.commit(writer).await
+    }
 
-        let incomplete = |reason| Turn::End(Ending::Incomplete(reason));
+    fn turn_after(&self, close: Close, message: Message, length_limit: IncompleteReason) -> Result<Turn, Setback> {
         Ok(match close {
-            Close::Failed(failure) => return Err(Setback::new(failure, passing)),
+            Close::Failed(setback) => return Err(setback),
             Close::Stopped => Turn::End(self.stopped()),
-            Close::Finished(Finish::Length) => incomplete(fitted.length_limit),
-            Close::Finished(Finish::ContentFilter) => incomplete(IncompleteReason::ContentFilter),
+            Close::Finished(Finish::Length) => Turn::End(Ending::Incomplete(length_limit)),
+            Close::Finished(Finish::ContentFilter) => Turn::End(Ending::Incomplete(IncompleteReason::ContentFilter)),
             Close::Finished(_) if message.tool_calls().next().is_some() => Turn::CallTools(message),
             Close::Finished(Finish::Paused) => Turn::Paused,
             Close::Finished(_) => Turn::End(Ending::Completed),
@@ -185,12 +166,7 @@ impl Runner {
     }
 
     /// Adds a model call to the run, the thread, the month and the run's budgets.
-    pub(super) async fn charge(
-        &mut self,
-        writer: &mut bobbin_store::Writer,
-        spend: &bobbin_domain::Spend,
-        used: Usage,
-    ) -> Result<()> {
+    pub(super) async fn charge(&mut self, writer: &mut Writer, spend: &Spend, used: Usage) -> Result<()> {
         let run = &mut self.journal.run;
         run.spend.add(spend);
         writer.add_spend(&run.thread_id, &run.author, spend).await?;

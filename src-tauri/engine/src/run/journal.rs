@@ -69,6 +69,13 @@ impl Journal {
         Ok(())
     }
 
+    pub fn tell_call(&mut self, call: &ToolCall) {
+        let arguments = call.parsed_arguments().ok();
+        let raw_arguments = arguments.is_none().then(|| call.arguments.clone());
+        let (call_id, name, arguments) = (call.id.clone(), call.name.clone(), arguments.unwrap_or_default());
+        self.tell(EventKind::ToolCall { call_id, name, arguments, raw_arguments });
+    }
+
     pub fn end_call(&mut self, call: &mut ToolCall, result: ToolResult) {
         let (output, is_error) = (result.output.clone(), result.is_error());
         self.tell(EventKind::ToolOutput { call_id: call.id.clone(), output, is_error });

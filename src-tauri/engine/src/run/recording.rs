@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use bobbin_domain::{
-    Delta, Error, ErrorCode, EventKind, Message, MessageStatus, Result, Role, Run, Step, Timestamp, limits,
-};
+use bobbin_domain::{Delta, Error, ErrorCode, EventKind, Message, MessageStatus, Result, Role, Run};
+use bobbin_domain::{Step, StepStatus, Timestamp, Usage, limits};
 use bobbin_store::Writer;
 use serde_json::Value;
 use tokio::time::Instant;
@@ -17,6 +16,9 @@ const BATCH_INTERVAL: Duration = Duration::from_millis(15);
 pub struct Recording {
     pub message: Message,
     pub step: Step,
+    pub usage: Option<Usage>,
+    /// In US dollars, where the service itself says.
+    pub stated_cost: Option<f64>,
     /// When the waiting batch is to be saved. The first is due at once.
     pub due: Instant,
     batch: Vec<Delta>,
@@ -24,9 +26,10 @@ pub struct Recording {
     bytes: usize,
     calls: usize,
     /// Whether the message has a row. An attempt that writes nothing leaves none.
-    pub is_stored: bool,
+    is_stored: bool,
     began: Instant,
     is_reasoning: bool,
+    has_text: bool,
 }
 
 impl Recording {
@@ -42,6 +45,8 @@ impl Recording {
         Self {
             message,
             step,
+            usage: None,
+            stated_cost: None,
             due: now,
             batch,
             raw,
@@ -50,6 +55,7 @@ impl Recording {
             is_stored: false,
             began: now,
             is_reasoning: false,
+            has_text: false,
         }
     }
 
@@ -66,6 +72,7 @@ impl Recording {
             self.end_reasoning();
         }
         self.is_reasoning = is_reasoning;
+        self.has_text |= matches!(&delta, Delta::Text(text) if !text.is_empty());
         delta.join(&mut self.batch);
         Ok(())
     }
@@ -90,11 +97,16 @@ impl Recording {
         !self.batch.is_empty() || !self.raw.is_empty()
     }
 
-    pub fn has_output(&self) -> bool {
-        self.bytes > 0
+    pub fn has_text(&self) -> bool {
+        self.has_text
     }
 
-    pub fn end_reasoning(&mut self) {
+    /// A request that was refused outright costs nothing.
+    pub fn was_billed(&self) -> bool {
+        self.is_stored || self.usage.is_some()
+    }
+
+    fn end_reasoning(&mut self) {
         if std::mem::take(&mut self.is_reasoning) {
             self.message.reasoning_ms.get_or_insert(self.began.elapsed().as_millis() as u32);
         }
@@ -136,5 +148,29 @@ impl Recording {
             journal.tell(EventKind::MessageStarted { message_id: self.message.id.clone() });
         }
         Ok(())
+    }
+
+    /// Stores the message whole, and ends its step.
+    pub async fn end(
+        &mut self,
+        writer: &mut Writer,
+        journal: &mut Journal,
+        message_status: MessageStatus,
+        step_status: StepStatus,
+    ) -> Result<()> {
+        self.end_reasoning();
+        if self.is_stored {
+            journal.end_message(&mut self.message, message_status);
+            // The calls of an answer that broke off were never asked for.
+            if step_status == StepStatus::Completed {
+                self.message.tool_calls().for_each(|call| journal.tell_call(call));
+            }
+            if message_status != MessageStatus::Completed {
+                journal.end_open_calls(&mut self.message);
+            }
+            writer.save_message(&self.message).await?;
+        }
+        self.step.end(step_status);
+        writer.save_step(&journal.run.id, &self.step).await
     }
 }

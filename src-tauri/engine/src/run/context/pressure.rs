@@ -14,15 +14,29 @@ pub fn cannot_fit(window: Option<u32>) -> Error {
     Error::new(ErrorCode::ContextOverflow, advice)
 }
 
+pub fn agent_cannot_fit(window: u32) -> Error {
+    let advice = format!(
+        "The agent's instructions and tools leave no room in this model's context window of {window} tokens. \
+         Shorten them, or choose a model with a larger window."
+    );
+    Error::new(ErrorCode::ContextOverflow, advice)
+}
+
 #[derive(Default)]
 pub struct Pressure {
     /// Real tokens for each estimated one, at the least.
-    pub scale: f64,
+    scale: f64,
     sent: u64,
     sent_least: bool,
 }
 
 impl Pressure {
+    /// The scale to fit with: what the thread has measured, unless a refusal has shown more.
+    pub fn scale_from(&mut self, measured: f64) -> f64 {
+        self.scale = self.scale.max(measured);
+        self.scale
+    }
+
     /// Notes the estimated size of the request that goes out, and whether it could be any shorter.
     pub fn sending(&mut self, tokens: u64, is_least: bool) {
         (self.sent, self.sent_least) = (tokens.max(1), is_least);

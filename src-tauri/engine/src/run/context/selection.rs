@@ -5,7 +5,7 @@ use bobbin_store::{Detail, Reader};
 
 use super::estimate;
 
-/// A cut leaves this share of the room filled, so the next is many turns away and caches stay warm.
+/// A cut fills this share of the room beside the opening, so the next is many turns away and caches stay warm.
 const FILL_AFTER_CUT: f64 = 0.6;
 const FIRST_PAGE: u32 = 256;
 
@@ -33,6 +33,15 @@ impl Selection {
     /// Whether no cut could make it shorter.
     pub fn is_least(&self) -> bool {
         self.opening.is_none() && self.recent.len() <= 1
+    }
+
+    /// The messages that every cut keeps.
+    pub fn indispensable(&self) -> impl Iterator<Item = &Message> {
+        self.question.iter().chain(self.recent.last())
+    }
+
+    pub fn keeps_opening(&self) -> bool {
+        self.opening.iter().chain(&self.question).any(|kept| kept.depth == 0)
     }
 }
 
@@ -92,7 +101,7 @@ pub async fn select(reader: &mut Reader, thread: &ThreadId, bounds: &Bounds) -> 
 fn cut(opening: Option<Message>, question: Option<Message>, mut recent: Vec<Message>, room: u64) -> Selection {
     let question_depth = question.as_ref().map(|question| question.depth);
     let opening =
-        opening.filter(|opening| Some(opening.depth) != question_depth && estimate::message(opening) <= room / 4);
+        opening.filter(|opening| Some(opening.depth) != question_depth && estimate::message(opening) <= room / 2);
     let before = |kept: &Option<Message>, start: u32| {
         kept.as_ref().filter(|kept| kept.depth < start).map_or(0, estimate::message)
     };
@@ -107,11 +116,12 @@ fn cut(opening: Option<Message>, question: Option<Message>, mut recent: Vec<Mess
 
     let mut first = 0;
     if totals.first().is_some_and(|total| *total > room) {
-        let fill = (room as f64 * FILL_AFTER_CUT) as u64;
+        let taken = opening.as_ref().map_or(0, estimate::message);
+        let fill = taken + ((room - taken) as f64 * FILL_AFTER_CUT) as u64;
         first = totals.iter().position(|total| *total <= fill).unwrap_or(totals.len() - 1);
-        // An answer without its question would only confuse.
-        first += recent[first..].iter().position(|message| message.role == Role::User).unwrap_or(0);
     }
+    // An answer without its question would only confuse.
+    first += recent[first..].iter().position(|message| message.role == Role::User).unwrap_or(0);
     let overflows = totals.get(first).is_some_and(|total| *total > room);
     recent.drain(..first);
     let start = recent.first().map_or(0, |first| first.depth);
@@ -138,7 +148,7 @@ mod tests {
     #[test]
     fn a_cut_keeps_the_opening_leaves_room_and_starts_at_a_question() {
         assert_eq!(cut_of("uauauauauau", 1100), [0, 6, 7, 8, 9, 10]);
-        assert_eq!(cut_of("uauauauauau", 1000), [0, 8, 9, 10]);
+        assert_eq!(cut_of("uauauauauau", 950), [0, 8, 9, 10]);
     }
 
     #[test]

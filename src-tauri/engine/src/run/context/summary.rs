@@ -1,8 +1,11 @@
 //! The rolling summary that stands for what a cut has left out.
 
-use bobbin_domain::{ContextView, EventKind, Message, Role, Step, StepKind, StepStatus, Usage};
-use bobbin_store::Durability;
+use std::ops::Range;
 
+use bobbin_domain::{ContextView, EventKind, Message, Result, Role, Step, StepKind, StepStatus, ThreadId, Usage};
+use bobbin_store::{Durability, Reader};
+
+use super::room::{Room, answer_reserve};
 use super::selection::walk_back;
 use super::{Pressure, estimate};
 use crate::model::Model;
@@ -12,13 +15,14 @@ use crate::run::answer::{Patience, Setback};
 /// Bounds the wait and the cost when summaries are turned on in a thread that is already huge.
 const MOST_CALLS: u64 = 8;
 
-/// The tokens that are set aside for the summary, out of a prompt's room.
-pub fn allowance(room: u64) -> u64 {
-    (room / 5).min(2000)
+/// Cut to its share, since it may have been written for a model with a larger window.
+fn text_of<'a>(view: &'a ContextView, room: &Room) -> Option<&'a str> {
+    view.summary.as_deref().map(|summary| estimate::truncated(summary, room.summary))
 }
 
-pub fn as_message(summary: &str) -> Message {
-    Message::new(Role::User, format!("[A summary of the part of this conversation that is left out]\n{summary}"))
+pub fn as_message(view: &ContextView, room: &Room) -> Option<Message> {
+    let text = format!("[A summary of the part of this conversation that is left out]\n{}", text_of(view, room)?);
+    Some(Message::new(Role::User, text))
 }
 
 fn instructions(allowance: u64) -> String {
@@ -37,6 +41,40 @@ fn transcribe(message: &Message) -> String {
     format!("{speaker}: {}{}\n\n", message.text(), calls.collect::<String>())
 }
 
+/// The newest lines of a transcript, each with its message's depth, from which portions are taken oldest first.
+struct Backlog {
+    /// Newest first.
+    lines: Vec<(u32, String)>,
+    portion: u64,
+}
+
+impl Backlog {
+    async fn read(reader: &mut Reader, thread: &ThreadId, depths: Range<u32>, portion: u64) -> Result<Self> {
+        let (mut lines, mut tokens) = (Vec::new(), 0);
+        walk_back(reader, thread, depths, |message| {
+            let line = estimate::truncated(&transcribe(&message), portion).to_owned();
+            tokens += estimate::text(&line);
+            lines.push((message.depth, line));
+            tokens < portion * MOST_CALLS
+        })
+        .await?;
+        Ok(Self { lines, portion })
+    }
+
+    fn take_portion(&mut self) -> Option<String> {
+        let (mut text, mut left) = (String::new(), self.portion);
+        while let Some((_, line)) = self.lines.pop_if(|(_, line)| estimate::text(line) <= left) {
+            left -= estimate::text(&line);
+            text.push_str(&line);
+        }
+        (!text.is_empty()).then_some(text)
+    }
+
+    fn next_depth(&self) -> Option<u32> {
+        self.lines.last().map(|(depth, _)| *depth)
+    }
+}
+
 impl Runner {
     /// Folds the messages from `view.start` up to `end` into the view's summary, saving each step.
     /// Returns false if the run was stopped.
@@ -45,34 +83,23 @@ impl Runner {
         model: &Model,
         view: &mut ContextView,
         end: u32,
-        room: u64,
+        room: &Room,
         pressure: &mut Pressure,
         patience: &Patience,
     ) -> Result<bool, Setback> {
-        let (thread, allowance) = (self.journal.run.thread_id.clone(), allowance(room));
-        let instructions = instructions(allowance);
-        let portion = room.saturating_sub(allowance + estimate::text(&instructions) + 32).max(16);
-        let (mut lines, mut tokens) = (Vec::new(), 0);
-        walk_back(&mut self.engine.store.read().await?, &thread, view.start..end, |message| {
-            let line = estimate::truncated(&transcribe(&message), portion).to_owned();
-            tokens += estimate::text(&line);
-            lines.push((message.depth, line));
-            tokens < portion * MOST_CALLS
-        })
-        .await?;
+        let (thread, instructions) = (self.journal.run.thread_id.clone(), instructions(room.summary));
+        let portion = room.summary_request.saturating_sub(room.summary + estimate::text(&instructions) + 32).max(16);
+        let mut backlog =
+            Backlog::read(&mut self.engine.store.read().await?, &thread, view.start..end, portion).await?;
 
-        while !lines.is_empty() {
-            let mut text =
-                view.summary.as_ref().map(|summary| format!("Earlier summary: {summary}\n\n")).unwrap_or_default();
-            let mut left = portion;
-            while let Some((_, line)) = lines.pop_if(|(_, line)| estimate::text(line) <= left) {
-                left -= estimate::text(&line);
-                text.push_str(&line);
-            }
+        while let Some(portion) = backlog.take_portion() {
+            let earlier = text_of(view, room).map(|summary| format!("Earlier summary: {summary}\n\n"));
+            let text = earlier.unwrap_or_default() + &portion;
             self.journal.tell(EventKind::Summarising);
             self.journal.show();
-            let request = model.short_request(&instructions, &text, super::answer_reserve(model, None));
-            pressure.sending(estimate::text(&instructions) + estimate::text(&text), false);
+            let request = model.short_request(&instructions, &text, answer_reserve(model, None));
+            let input = estimate::text(&instructions) + estimate::text(&text);
+            pressure.sending(input, false);
             let mut step = Step::begin(StepKind::Summary, &self.journal.run);
             self.record_request(&step, &request).await?;
             let Some(answer) = self.stop.run_until_cancelled(model.short_answer(&request)).await else {
@@ -82,13 +109,12 @@ impl Runner {
             let mut writer = self.engine.store.write(Durability::Process).await?;
             match &answer {
                 Ok((summary, spend)) => {
-                    let guess =
-                        Usage { input: estimate::text(&text), output: estimate::text(summary), ..Usage::default() };
+                    let guess = Usage { input, output: estimate::text(summary), ..Usage::default() };
                     self.charge(&mut writer, spend, spend.usage.unwrap_or(guess)).await?;
                     if !summary.trim().is_empty() {
-                        view.summary = Some(estimate::truncated(summary.trim(), allowance).to_owned());
+                        view.summary = Some(estimate::truncated(summary.trim(), room.summary).to_owned());
                     }
-                    view.start = lines.last().map_or(end, |(depth, _)| *depth);
+                    view.start = backlog.next_depth().unwrap_or(end);
                     writer.save_context_view(&thread, view).await?;
                     step.spend = Some(*spend);
                 }
@@ -97,10 +123,7 @@ impl Runner {
             step.end(if answer.is_ok() { StepStatus::Completed } else { StepStatus::Failed });
             writer.save_step(&self.journal.run.id, &step).await?;
             writer.commit().await?;
-            if let Err(failure) = answer {
-                let passing = patience.allows(&failure, false);
-                return Err(Setback::new(failure, passing));
-            }
+            answer.map_err(|failure| patience.judge(failure, false))?;
         }
         Ok(true)
     }
