@@ -9,7 +9,7 @@ use secrecy::zeroize::Zeroizing;
 use secrecy::{ExposeSecret, SecretString};
 use tokio::sync::oneshot;
 
-const SERVICE: &str = "Bobbin";
+const SERVICE: &str = "bobbin";
 /// Long enough to type a password into an unlock prompt.
 const PATIENCE: Duration = Duration::from_secs(20);
 /// What an entry holds on Windows. A longer value goes on in further entries.
