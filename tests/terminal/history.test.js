@@ -115,3 +115,19 @@ test("erasing a thread stops its run in another process", async (t) => {
   await computer.bobbin("thread", "delete", thread, "--forever", "--yes");
   assert.deepEqual([(await program.ended).code, computer.filesHolding(SECRET)], [4, []]);
 });
+
+test("erasing leaves no byte of threads whose messages shared pages with others", async (t) => {
+  const { computer } = await ready(t);
+  const threads = [1, 2, 3, 4, 5, 6].map((branch) => addThread(computer, { title: `T${branch}`, messages: 0 }));
+  // Each erase moves the other threads' rows between pages, which can leave copies of them behind.
+  computer.sql(`PRAGMA secure_delete = ON;
+    INSERT INTO messages (id, branch, depth, role, status, created_at, parts)
+      SELECT value, branch, value, 'user', 'completed', 0,
+             replace(hex(zeroblob(value * value % 97 + 1)), '00', '${SECRET}' || branch)
+      FROM (SELECT value, value * value % 1009 % 6 + 1 AS branch FROM generate_series(1, 3000))`);
+  for (const [index, thread] of threads.entries()) {
+    assert.notDeepEqual(computer.filesHolding(`${SECRET}${index + 1}`), []);
+    await computer.bobbin("thread", "delete", thread, "--forever", "--yes");
+    assert.deepEqual(computer.filesHolding(`${SECRET}${index + 1}`), [], thread);
+  }
+});

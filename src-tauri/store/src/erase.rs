@@ -69,6 +69,11 @@ impl Store {
         .await
         .stored()?;
         writer.commit().await?;
+        // First, since the rewrite needs room on the disk, and is wasted while a reader holds on to the log.
+        self.empty_log().await?;
+        // `secure_delete` clears a row where it is. A row that SQLite once moved to balance its pages may also be in
+        // the unused middle of the page that it came from, and only a rewrite reaches that.
+        sqlx::raw_sql("VACUUM").execute(&self.writer).await.stored()?;
         self.empty_log().await?;
         let done = "DELETE FROM erasures WHERE thread_id IN (SELECT value FROM json_each(?))";
         self.erase_step(done, &serde_json::json!(threads).to_string()).await.map(drop)

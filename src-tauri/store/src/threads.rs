@@ -10,8 +10,8 @@ use crate::{Reader, Writer};
 macro_rules! select_threads {
     ($condition:literal) => {
         concat!(
-            "SELECT *, (SELECT status FROM runs WHERE thread_id = threads.id AND live) AS live FROM threads
-             WHERE id NOT IN (SELECT thread_id FROM erasures) AND ",
+            "SELECT *, (SELECT status FROM runs INDEXED BY runs_live WHERE thread_id = threads.id AND live) AS live
+             FROM threads WHERE id NOT IN (SELECT thread_id FROM erasures) AND ",
             $condition,
             " ORDER BY updated_at DESC, id DESC LIMIT ?"
         )
