@@ -9,7 +9,11 @@ const MOST_BYTES: u64 = 4 * limits::MESSAGE_CHARS as u64;
 
 /// `text`, or standard input if that is `-`.
 pub fn text_or_stdin(text: String) -> Result<String> {
-    if text == "-" { read_stdin() } else { Ok(text) }
+    if text != "-" {
+        return Ok(text);
+    }
+    // A command that failed further up the pipe must not wipe an agent's instructions.
+    Some(read_stdin()?).filter(|text| !text.is_empty()).ok_or_else(|| Error::invalid("The input is empty."))
 }
 
 pub fn read_stdin() -> Result<String> {
@@ -19,7 +23,7 @@ pub fn read_stdin() -> Result<String> {
         return Err(Error::invalid(format!("The input is too long: at most {} characters.", limits::MESSAGE_CHARS)));
     }
     match UTF_8.decode(&bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.replace("\r\n", "\n").trim_end_matches('\n').to_owned()),
+        (text, _, false) if !text.contains('\0') => Ok(text.trim_end().replace("\r\n", "\n").replace('\r', "\n")),
         _ => Err(Error::invalid("The input is not UTF-8 text, nor UTF-16 with a byte order mark. Save it as UTF-8.")),
     }
 }

@@ -162,7 +162,10 @@ impl Terminal {
             }
             _ => return Ok(()),
         };
-        self.write_on(None)?;
+        // In a pipe, a message's text stays exactly as the model wrote it.
+        if stdout().is_terminal() {
+            self.write_on(None)?;
+        }
         output::aside(&format!("{note}\n"), true);
         Ok(())
     }

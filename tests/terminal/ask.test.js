@@ -86,7 +86,12 @@ test("a thread goes on with all its messages, and the newest thread is listed fi
 test("standard input is read as Unix and Windows programs write it", async (t) => {
   const { computer, model } = await ready(t);
   model.otherwise = say("Yes.");
-  for (const input of ["Grüße\n北京\n", "\ufeffGrüße\r\n北京\r\n", Buffer.from("\ufeffGrüße\r\n北京", "utf16le")]) {
+  for (const input of [
+    "Grüße\n北京\n \n",
+    "Grüße\r北京\r",
+    "\ufeffGrüße\r\n北京\r\n",
+    Buffer.from("\ufeffGrüße\r\n北京", "utf16le"),
+  ]) {
     assert.equal((await computer.run(["ask", "-"], { input })).code, 0);
     assert.deepEqual(model.prompt(), ["user: Grüße\n北京"]);
   }
@@ -101,6 +106,7 @@ test("input that is empty, not text or too long is refused before any request", 
   ]) {
     assert.match(await refusal(computer, ["ask", "-"], { input }), advice);
   }
+  assert.match(await refusal(computer, ["agent", "edit", "Helper", "--instructions", "-"]), /empty/);
   assert.deepEqual(model.calls, []);
 });
 

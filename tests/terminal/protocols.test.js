@@ -126,7 +126,7 @@ test("images and citations reach the events and the export", async (t) => {
   const { computer, model } = await speaking(t, ["gemini"]);
   const data = Buffer.from("\x89PNG pixels", "latin1").toString("base64");
   const groundingMetadata = { groundingChunks: [{ web: { uri: "https://example.com/cats", title: "Cats" } }] };
-  model.otherwise = gemini([{ text: "A cat." }, { inlineData: { mimeType: "image/png", data } }], {
+  model.otherwise = gemini([{ text: "A " }, { inlineData: { mimeType: "image/png", data } }, { text: "cat." }], {
     groundingMetadata,
   });
   const { events, thread } = await ask(computer, "Draw");
