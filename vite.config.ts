@@ -11,7 +11,6 @@ export default defineConfig({
     target: "safari17",
     // The content security policy allows no font from a data: URL.
     assetsInlineLimit: 0,
-    modulePreload: false,
-    cssCodeSplit: false,
+    modulePreload: { polyfill: false },
   },
 });

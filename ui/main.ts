@@ -23,7 +23,7 @@ try {
   const [start] = await Promise.all([call("start"), listenForUpdates()]);
   setup.start(start.setup, start.home);
   preferences.start(start.preferences);
-  navigation.start(start.asked_thread, start.preferences.thread);
+  await navigation.start(start.asked_thread, start.preferences.thread);
   mount(App, { target: document.body });
 } catch (error) {
   mount(StartFailure, { target: document.body, props: { failure: failureOf(error) } });

@@ -16,7 +16,7 @@ test("an agent is created, saved as it is typed, and made the default", async (t
   await window.type("Instructions", "Cut every needless word.");
   await window.click("Plum");
   await window.click("Check the time");
-  await window.click("Model: test-model");
+  await window.click("Model: test-model local");
   await window.click("other-model");
   await window.click("Reasoning and sampling");
   await window.type("Temperature", "7");

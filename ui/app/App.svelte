@@ -1,7 +1,10 @@
 <script lang="ts">
+  import AgentsPage from "../agents/AgentsPage.svelte";
   import { call } from "../api/call";
+  import FirstRun from "../first-run/FirstRun.svelte";
   import Toasts from "../kit/Toasts.svelte";
   import { isShortcut } from "../kit/keys";
+  import SettingsPage from "../settings/SettingsPage.svelte";
   import Sidebar from "../sidebar/Sidebar.svelte";
   import NewThread from "../thread/NewThread.svelte";
   import ThreadPage from "../thread/ThreadPage.svelte";
@@ -49,21 +52,15 @@
   <Sidebar />
   <main>
     {#if place.page === "thread"}
-      {#key place.id}
-        <ThreadPage id={place.id} remembered={place.remembered} />
+      {#key place.open}
+        <ThreadPage open={place.open} />
       {/key}
     {:else if place.page === "agents"}
-      {#await import("../agents/AgentsPage.svelte") then { default: AgentsPage }}
-        <AgentsPage id={place.id} />
-      {/await}
+      <AgentsPage id={place.id} />
     {:else if place.page === "settings"}
-      {#await import("../settings/SettingsPage.svelte") then { default: SettingsPage }}
-        <SettingsPage />
-      {/await}
+      <SettingsPage />
     {:else if setup.agents.length === 0}
-      {#await import("../first-run/FirstRun.svelte") then { default: FirstRun }}
-        <FirstRun />
-      {/await}
+      <FirstRun />
     {:else}
       {#key place}
         <NewThread agent={place.agent ?? null} />

@@ -1,27 +1,45 @@
 import type { AgentId, ThreadId } from "../api/types";
+import { OpenThread } from "../thread/open.svelte";
 import { preferences } from "./preferences.svelte";
 
-export type Place =
-  /** `remembered` marks a thread that nobody asked for just now, and whose absence needs no word. */
-  | { page: "thread"; id: ThreadId; remembered?: boolean }
-  | { page: "new"; agent?: AgentId }
-  | { page: "agents"; id?: AgentId }
-  | { page: "settings" };
+type Plain = { page: "new"; agent?: AgentId } | { page: "agents"; id?: AgentId } | { page: "settings" };
+export type Place = Plain | { page: "thread"; open: OpenThread };
+
+/** How long the old page stays while a thread loads, in milliseconds. After that the wait is shown. */
+const GRACE = 150;
 
 class Navigation {
   place = $state.raw<Place>({ page: "new" });
   /** In a narrow window the sidebar slides over the page. */
   drawerOpen = $state(false);
 
-  readonly thread = $derived(this.place.page === "thread" ? this.place.id : null);
+  readonly thread = $derived(this.place.page === "thread" ? this.place.open.id : null);
 
-  start(asked: ThreadId | null, remembered: ThreadId | null): void {
-    if (asked) this.go({ page: "thread", id: asked });
-    else if (remembered) this.place = { page: "thread", id: remembered, remembered: true };
+  #loading?: OpenThread;
+
+  /** `remembered` is the thread that was open last, whose absence needs no word. */
+  async start(asked: ThreadId | null, remembered: ThreadId | null): Promise<void> {
+    const id = asked ?? remembered;
+    if (!id) return;
+    const open = new OpenThread(id);
+    await open.loaded;
+    if (asked || open.snapshot?.thread.trashed_at === null) this.go({ page: "thread", open });
+    else open.close();
+  }
+
+  /** Loads first and then shows, so that the page changes in one paint. */
+  async openThread(id: ThreadId): Promise<void> {
+    if (id === this.thread) return this.go(this.place);
+    const open = (this.#loading = new OpenThread(id));
+    await Promise.race([open.loaded, new Promise((resolve) => setTimeout(resolve, GRACE))]);
+    if (this.#loading === open) this.go({ page: "thread", open });
+    else open.close();
   }
 
   go(place: Place): void {
+    if (this.place !== place && this.place.page === "thread") this.place.open.close();
     this.place = place;
+    this.#loading = undefined;
     this.drawerOpen = false;
     const isConversation = place.page === "thread" || place.page === "new";
     if (isConversation && preferences.value.thread !== this.thread) preferences.change({ thread: this.thread });

@@ -3,6 +3,8 @@ import type { Recipient, Sent, ThreadId } from "../api/types";
 
 /** What the user is writing in one thread, saved as they type. */
 export class Draft {
+  readonly loaded: Promise<unknown>;
+
   #text = $state("");
   readonly #thread: ThreadId | null;
   /** The engine takes commands in any order, so those that touch the draft wait for each other. */
@@ -11,7 +13,7 @@ export class Draft {
   constructor(thread: ThreadId | null) {
     this.#thread = thread;
     // Keys that were pressed before it arrived come after it.
-    this.#turn = call("draft", { thread }).then((saved) => (this.#text = saved + this.#text));
+    this.#turn = this.loaded = call("draft", { thread }).then((saved) => (this.#text = saved + this.#text));
   }
 
   get text(): string {

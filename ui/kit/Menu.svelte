@@ -60,6 +60,11 @@
     overflow-y: auto;
   }
 
+  /* As wide as an avatar, so that labels line up. */
+  .item > :global(svg) {
+    margin-inline: 3px;
+  }
+
   .danger {
     color: var(--bad);
   }

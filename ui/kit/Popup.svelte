@@ -25,7 +25,12 @@
       padding: 8,
       apply: ({ availableHeight }) => void (dialog.style.maxHeight = `${availableHeight}px`),
     });
-    const middleware = [offset(6), flip({ padding: 8 }), shift({ padding: 8 }), fit];
+    const middleware = [
+      offset(6),
+      flip({ padding: 8, flipAlignment: false, crossAxis: false }),
+      shift({ padding: 8 }),
+      fit,
+    ];
     const place = async () => {
       const { x, y } = await computePosition(anchor, dialog, { placement, strategy: "fixed", middleware });
       Object.assign(dialog.style, { left: `${x}px`, top: `${y}px` });

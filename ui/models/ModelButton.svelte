@@ -17,6 +17,8 @@
   let anchor = $state<HTMLElement>();
   let popup = $state<Popup>();
 
+  const name = $derived(model?.model ?? "Choose a model");
+
   function choose(chosen: ModelRef): void {
     popup?.close();
     onchoose(chosen);
@@ -26,12 +28,12 @@
 <button
   class={look}
   type="button"
-  aria-label="Model: {model?.model ?? 'none'}"
+  aria-label={`Model: ${name} ${note ?? ""}`.trim()}
   aria-haspopup="dialog"
   aria-expanded={!!anchor}
   onclick={(event) => (anchor = event.currentTarget)}
 >
-  <span class="grow ellipsis">{model?.model ?? "Choose a model"} <span class="muted">{note}</span></span>
+  <span class="grow ellipsis">{name} <span class="muted">{note}</span></span>
   <ChevronDown size={15} color="var(--muted)" />
 </button>
 {#if anchor}

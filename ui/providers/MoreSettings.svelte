@@ -61,6 +61,14 @@
 </div>
 
 <style>
+  .row {
+    align-items: start;
+  }
+
+  .icon-button {
+    margin-block-start: 4px;
+  }
+
   .name {
     inline-size: 26%;
   }

@@ -46,6 +46,10 @@
     padding: 10px;
   }
 
+  .fixed:last-child {
+    border-block-start: 1px solid var(--line);
+  }
+
   kbd {
     font: inherit;
     font-size: 11.5px;

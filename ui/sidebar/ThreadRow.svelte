@@ -44,7 +44,7 @@
       data-thread={thread.id}
       aria-current={isOpen ? "page" : undefined}
       title={thread.title}
-      onclick={() => navigation.go({ page: "thread", id: thread.id })}
+      onclick={() => navigation.openThread(thread.id)}
       oncontextmenu={showMenu}
       {onkeydown}
     >

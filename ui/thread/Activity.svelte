@@ -25,7 +25,7 @@
     <p class="next" role="timer">
       {retry.at > now ? `Trying again in ${duration(retry.at - now)}` : "Trying again…"} ({retry.attempt} of {retry.retries})
     </p>
-    <p class="small" dir="auto">{retry.error.message}</p>
+    <p class="small" dir="auto">{run.author.provider}: {retry.error.detail ?? retry.error.advice}</p>
   {:else if delay?.type === "summarising"}
     Summarising the earlier messages…
   {:else}

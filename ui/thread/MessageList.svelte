@@ -20,11 +20,15 @@
     viewport = created;
     return () => created.close();
   });
-  $effect(() => {
+
+  function settle(): void {
     void open.messages;
     const current = viewport;
     untrack(() => current?.settle());
-  });
+  }
+  // Before the rows change too: a scroll that has not been reported yet is lost if the content shrinks under it.
+  $effect.pre(settle);
+  $effect(settle);
 
   export function toEnd(): void {
     void viewport?.toEnd();

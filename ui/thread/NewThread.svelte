@@ -28,7 +28,7 @@
     {draft}
     {recipient}
     onrecipient={(chosen) => (recipient = chosen)}
-    onsent={(id) => navigation.go({ page: "thread", id })}
+    onsent={(id) => navigation.openThread(id)}
   />
 </div>
 

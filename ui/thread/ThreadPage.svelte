@@ -1,23 +1,17 @@
 <script lang="ts">
-  import { untrack } from "svelte";
   import { call } from "../api/call";
-  import type { Recipient, ThreadId } from "../api/types";
-  import { onUpdate } from "../api/updates";
+  import type { Recipient } from "../api/types";
   import { navigation } from "../app/navigation.svelte";
   import PageHeader from "../app/PageHeader.svelte";
   import Composer from "../composer/Composer.svelte";
   import Queue from "../composer/Queue.svelte";
-  import { Draft } from "../composer/draft.svelte";
   import Problem from "../kit/Problem.svelte";
   import { restore } from "./actions";
   import MessageList from "./MessageList.svelte";
-  import { OpenThread } from "./open.svelte";
+  import type { OpenThread } from "./open.svelte";
   import ThreadHeader from "./ThreadHeader.svelte";
 
-  let { id, remembered = false }: { id: ThreadId; remembered?: boolean } = $props();
-
-  const open = new OpenThread(untrack(() => id));
-  const draft = new Draft(open.id);
+  let { open }: { open: OpenThread } = $props();
   let list = $state<MessageList>();
 
   const snapshot = $derived(open.snapshot);
@@ -25,12 +19,8 @@
   const isGone = $derived(open.failure?.code === "not_found");
   const isUnread = $derived(thread?.unread);
 
-  $effect(() => onUpdate((update) => open.take(update)));
   $effect(() => {
     if (isUnread) void call("change_thread", { id: open.id, change: { unread: false } });
-  });
-  $effect(() => {
-    if (remembered && (isGone || thread?.trashed_at)) navigation.go({ page: "new" });
   });
 
   function changeRecipient(recipient: Recipient): void {
@@ -59,9 +49,9 @@
         <button class="button" onclick={() => restore(thread)}>Restore</button>
       </p>
     {:else}
-      <Queue thread={thread.id} queue={snapshot.queue} {draft} />
+      <Queue thread={thread.id} queue={snapshot.queue} draft={open.draft} />
       <Composer
-        {draft}
+        draft={open.draft}
         recipient={{ agent: thread.agent, model: thread.model }}
         run={open.liveRun}
         context={snapshot.context}
@@ -69,6 +59,8 @@
         onsent={() => list?.toEnd()}
       />
     {/if}
+  {:else if !open.failure}
+    <p class="trouble column muted" role="status">Opening the thread…</p>
   {/if}
 </div>
 

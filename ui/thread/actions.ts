@@ -23,7 +23,7 @@ export async function trash(thread: Thread): Promise<void> {
   if (navigation.thread === thread.id) navigation.go({ page: "new" });
   const undo = async () => {
     await restore(thread);
-    if (wasOpen) navigation.go({ page: "thread", id: thread.id });
+    if (wasOpen) await navigation.openThread(thread.id);
   };
   toasts.show({ text: "Moved to the trash", detail: thread.title, undo });
 }

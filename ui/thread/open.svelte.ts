@@ -1,5 +1,7 @@
 import { call, coalesced, failureOf } from "../api/call";
 import type { Failure, ShownMessage, Snapshot, ThreadId, Update } from "../api/types";
+import { onUpdate } from "../api/updates";
+import { Draft } from "../composer/draft.svelte";
 
 const PAGE = 16;
 const BEYOND_THE_END = 2 ** 32 - 1;
@@ -11,6 +13,11 @@ export class OpenThread {
   failure = $state.raw<Failure>();
 
   readonly id: ThreadId;
+  readonly draft: Draft;
+  /** Resolves once there is a snapshot or a failure to show. */
+  readonly loaded: Promise<unknown>;
+  /** Stops keeping it up to date. */
+  readonly close: () => void;
   readonly hasStart = $derived(this.#first === 0);
   readonly hasEnd = $derived(this.#end >= (this.snapshot?.length ?? 0));
   readonly liveRun = $derived(this.snapshot?.thread.live ? this.snapshot.last_run : null);
@@ -20,7 +27,9 @@ export class OpenThread {
 
   constructor(id: ThreadId) {
     this.id = id;
-    void this.showEnd();
+    this.close = onUpdate((update) => this.#concerns(update) && this.refresh());
+    this.draft = new Draft(id);
+    this.loaded = Promise.allSettled([this.showEnd(), this.draft.loaded]);
   }
 
   get #first(): number {
@@ -29,10 +38,6 @@ export class OpenThread {
 
   get #end(): number {
     return this.#first + this.messages.length;
-  }
-
-  take(update: Update): void {
-    if (this.#concerns(update)) void this.refresh();
   }
 
   /** Only a thread's last message ever changes, so that one and what follows it are read again. */
