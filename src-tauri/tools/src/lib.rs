@@ -53,6 +53,11 @@ impl Tool {
         ToolSpec { name: self.info.name.into(), description: self.description.into(), parameters: (self.parameters)() }
     }
 
+    /// Compiles the schema ahead of the first call: that takes longer than all the rest of a round trip.
+    pub fn warm_up(&self) {
+        LazyLock::force(&self.validator);
+    }
+
     /// Work that does nothing until it is polled, or what the model has to correct.
     pub fn prepare(&self, call: &ToolCall) -> Result<Work, String> {
         let arguments =

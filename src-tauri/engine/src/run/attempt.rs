@@ -159,7 +159,7 @@ impl Runner {
             Close::Stopped => Turn::End(self.stopped()),
             Close::Finished(Finish::Length) => Turn::End(Ending::Incomplete(length_limit)),
             Close::Finished(Finish::ContentFilter) => Turn::End(Ending::Incomplete(IncompleteReason::ContentFilter)),
-            Close::Finished(_) if message.tool_calls().next().is_some() => Turn::CallTools(message),
+            Close::Finished(_) if message.tool_calls().next().is_some() => Turn::CallTools(Box::new(message)),
             Close::Finished(Finish::Paused) => Turn::Paused,
             Close::Finished(_) => Turn::End(Ending::Completed),
         })

@@ -13,6 +13,7 @@ use bobbin_domain::{
     AgentSpec, Error, ErrorCode, EventKind, IncompleteReason, Message, Result, RunId, RunStatus, Usage,
 };
 use bobbin_store::{Durability, Writer};
+use bobbin_tools::Tool;
 use futures_util::FutureExt;
 use tokio_util::sync::CancellationToken;
 
@@ -23,7 +24,7 @@ use crate::model::Model;
 
 /// How one answer of the model leaves the run.
 enum Turn {
-    CallTools(Message),
+    CallTools(Box<Message>),
     /// The service broke off its own work, and goes on when it is sent its answer back.
     Paused,
     End(Ending),
@@ -94,6 +95,10 @@ impl Runner {
         let Some(mut model) = self.stop.run_until_cancelled(opening).await.transpose()? else {
             return Ok(self.stopped());
         };
+        let tools: Vec<_> = self.tools().collect();
+        if !tools.is_empty() {
+            tokio::task::spawn_blocking(|| tools.into_iter().for_each(Tool::warm_up));
+        }
         let mut paused = false;
         loop {
             if let Some(message) = calls.take()
@@ -105,11 +110,15 @@ impl Runner {
                 return Ok(Ending::Incomplete(IncompleteReason::MaxTurns));
             }
             match self.answer(&mut model, paused).await? {
-                Turn::CallTools(message) => (calls, paused) = (Some(message), false),
+                Turn::CallTools(message) => (calls, paused) = (Some(*message), false),
                 Turn::Paused => paused = true,
                 Turn::End(ending) => return Ok(ending),
             }
         }
+    }
+
+    fn tools(&self) -> impl Iterator<Item = &'static Tool> {
+        self.spec.tools.iter().filter_map(|grant| bobbin_tools::find(&grant.tool))
     }
 
     fn stopped(&self) -> Ending {

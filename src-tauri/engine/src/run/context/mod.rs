@@ -9,6 +9,7 @@ mod summary;
 use bobbin_domain::{ContextStrategy, ContextView, Generation, IncompleteReason, Message, Part, Role};
 use bobbin_domain::{ToolChoice, ToolSpec, Usage};
 use bobbin_providers::Request;
+use bobbin_tools::Tool;
 
 pub use self::pressure::Pressure;
 use self::room::{Budgets, Room};
@@ -78,7 +79,8 @@ impl Runner {
         if budgets.answer == Some(0) {
             return Ok(Fit::End(Ending::Incomplete(IncompleteReason::MaxCompletionTokens)));
         }
-        let (thread, tools) = (self.journal.run.thread_id.clone(), self.tools());
+        let thread = self.journal.run.thread_id.clone();
+        let tools: Vec<ToolSpec> = self.tools().map(Tool::spec).collect();
         let mut reader = self.engine.store.read().await?;
         let mut view = self.view_to_build_on(model, reader.context_view(&thread).await?);
         view.scale = pressure.scale_from(view.scale);
@@ -101,10 +103,6 @@ impl Runner {
         pressure.sending(estimate, is_least);
         let request = model.request(thread.as_str(), &self.spec.instructions, &messages, &tools, &generation);
         Ok(Fit::Ready(Box::new(Fitted { request, view, length_limit, estimate })))
-    }
-
-    fn tools(&self) -> Vec<ToolSpec> {
-        self.spec.tools.iter().filter_map(|grant| Some(bobbin_tools::find(&grant.tool)?.spec())).collect()
     }
 
     /// The agent's settings for this one call, and which limit an answer that is too long has then reached.
