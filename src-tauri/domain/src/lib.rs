@@ -1,8 +1,10 @@
 //! Bobbin's nouns and the rules between them. Nothing here does I/O.
 
 mod agent;
+mod change;
 mod error;
 mod event;
+mod form;
 mod id;
 pub mod limits;
 mod message;
@@ -17,8 +19,10 @@ mod tool;
 mod usage;
 
 pub use agent::*;
+pub use change::*;
 pub use error::*;
 pub use event::*;
+pub use form::*;
 pub use id::*;
 pub use message::*;
 pub use model::*;

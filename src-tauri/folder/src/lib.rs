@@ -1,0 +1,1 @@
+//! A thread's folder: files that tools cannot leave, and undo.

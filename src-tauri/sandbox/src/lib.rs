@@ -1,0 +1,1 @@
+//! Child processes that end with Bobbin, and the sandbox for commands.
