@@ -34,6 +34,9 @@ pub enum ErrorCode {
     InvalidPrompt,
     ServerError,
     BrokenStream,
+    /// An MCP server cannot be started or reached, or answered with an error.
+    ToolServer,
+    SignInNeeded,
     Internal,
 }
 
