@@ -3,7 +3,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use bobbin_domain::{Error, ErrorCode, Result};
-use reqwest::{Certificate, Client, redirect};
+use reqwest::{Certificate, Client, ClientBuilder, redirect};
 use url::Url;
 
 use crate::is_local;
@@ -47,16 +47,7 @@ impl Http {
 
 impl Route {
     fn build(&self) -> Result<Client> {
-        // This fails only when a provider is installed already.
-        #[expect(deprecated, reason = "the post-quantum provider would add a large C build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let builder = Client::builder()
-            .user_agent(concat!("Bobbin/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::custom(within_origin))
-            .referer(false)
-            .connect_timeout(CONNECT_LIMIT)
-            .tcp_nodelay(true)
-            .tcp_keepalive(KEEP_ALIVE);
+        let builder = client_builder();
         let builder = match self {
             Self::PlainLocal => builder.no_proxy().tls_certs_only([]),
             Self::Verified { direct, authorities } => {
@@ -67,6 +58,20 @@ impl Route {
         };
         builder.build().map_err(|error| cannot_start(causes(&error).last().unwrap_or(&error)))
     }
+}
+
+/// What every client starts from, for one that cannot be shared. Building it may block to load certificates.
+pub fn client_builder() -> ClientBuilder {
+    // This fails only when a provider is installed already.
+    #[expect(deprecated, reason = "the post-quantum provider would add a large C build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    Client::builder()
+        .user_agent(concat!("Bobbin/", env!("CARGO_PKG_VERSION")))
+        .redirect(redirect::Policy::custom(within_origin))
+        .referer(false)
+        .connect_timeout(CONNECT_LIMIT)
+        .tcp_nodelay(true)
+        .tcp_keepalive(KEEP_ALIVE)
 }
 
 /// reqwest would strip `Authorization` on the way out, but not `x-api-key` or the conversation.
@@ -105,6 +110,11 @@ impl TlsFailure {
             _ => None,
         }
     }
+}
+
+/// The innermost cause, which unlike the error itself does not quote the URL.
+pub fn root_cause(error: &reqwest::Error) -> String {
+    causes(error).skip(1).last().map_or_else(|| "no cause was given".into(), ToString::to_string)
 }
 
 type Cause = dyn std::error::Error + 'static;

@@ -6,5 +6,5 @@ mod keys;
 mod vault;
 
 pub use address::{is_local, origin};
-pub use http::{Http, TlsFailure};
+pub use http::{Http, TlsFailure, client_builder, root_cause};
 pub use keys::{Keys, clean_key};
