@@ -26,6 +26,9 @@ fn only_the_folder_and_the_scratch_are_written(world: World) {
     world.write(world.data.join("python/bin/tool"), "#!/bin/sh\necho tool");
     world.run("mkdir a && echo made > a/b && mv a/b c && echo kept > ~/note && mktemp").success();
     assert_eq!(world.run("cat c ~/note; tool").success(), "made\nkept\ntool\n");
+    // A link in its place would be followed for the next command.
+    world.run("rm -rf ~; ln -s / $HOME");
+    assert!(!world.data.join("scratch/home").is_symlink());
     let outside = [world.home.join("diary"), world.home.join("new"), world.data.join("python/bin/tool")];
     for path in outside {
         let before = fs::read(&path).ok();
@@ -120,6 +123,7 @@ fn signals_stay_inside(world: World) {
     let survived = outsider.try_wait().unwrap().is_none();
     outsider.kill().and_then(|()| outsider.wait()).unwrap();
     assert!(survived && outside.outcome == "Exited(1)", "{outside:?}");
+    assert!(world.run("kill -KILL $PPID; echo supervised").success().ends_with("supervised\n"));
     let inside = "sleep 60 & kill $! && set -m && { sleep 60 & kill -- -$!; } && timeout 0.01 sleep 60";
     assert_eq!(world.run(inside).outcome, "Exited(124)");
 }
