@@ -8,7 +8,7 @@ const failure = (code, message) => Object.assign(new Error(message), { code });
 
 export class Protocol {
   /** The ids of the requests that the client gave up. */
-  cancelled = [];
+  cancelled = new Set();
   #options;
   #subscriptions = new Map();
   #questions = new Map();
@@ -33,7 +33,7 @@ export class Protocol {
   }
 
   cancel(id) {
-    if (!this.#subscriptions.delete(id)) this.cancelled.push(id);
+    if (!this.#subscriptions.delete(id)) this.cancelled.add(id);
   }
 
   #answer(id, method, params, send) {

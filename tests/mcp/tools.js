@@ -58,7 +58,7 @@ export const tools = {
       return new Promise(() => {});
     },
   },
-  cancelled: { description: "Counts the cancelled requests.", run: (_, { cancelled }) => String(cancelled.length) },
+  cancelled: { description: "Counts the cancelled requests.", run: (_, { cancelled }) => String(cancelled.size) },
   die: {
     description: "Ends the server.",
     run() {

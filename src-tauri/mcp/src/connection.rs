@@ -103,10 +103,14 @@ impl Connection {
             tokio::select! {
                 response = &mut sent.rx => break response,
                 Ok(report) = progress.recv() => {
+                    if report.progress_token != sent.progress_token {
+                        continue;
+                    }
+                    heard = Instant::now();
                     // rmcp hands each report to a task of its own, so they may overtake each other.
-                    if report.progress_token == sent.progress_token && report.progress >= furthest {
-                        (heard, furthest) = (Instant::now(), report.progress);
-                        caller.inspect(|caller| caller.progress(self.context.log.fit_to_show(&describe(&report))));
+                    if let Some(caller) = caller && report.progress >= furthest {
+                        furthest = report.progress;
+                        caller.progress(self.context.log.fit_to_show(&describe(&report)));
                     }
                 }
                 Some((question, mut reply)) = questions.recv() => {

@@ -6,14 +6,12 @@ use bobbin_domain::Result;
 use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE};
 use http::{HeaderName, HeaderValue};
 use rmcp::transport::StreamableHttpClientTransport;
-use rmcp::transport::auth::AuthClient;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
 use crate::context::Context;
-use crate::limits::MOST_MESSAGE_BYTES;
-use crate::oauth;
+use crate::oauth::Bearer;
 
 #[derive(Clone)]
 pub(crate) struct Remote {
@@ -47,15 +45,14 @@ impl Remote {
         self.headers.contains_key(&AUTHORIZATION)
     }
 
-    pub async fn transport(
-        &self,
-        context: &Context,
-    ) -> Result<StreamableHttpClientTransport<AuthClient<reqwest::Client>>> {
-        let client = AuthClient::new(context.http.client(&self.url, None).await?, oauth::resume(context, self).await?);
-        let config = StreamableHttpClientTransportConfig::with_uri(self.url.as_str())
-            .custom_headers(self.headers.clone())
-            .max_sse_event_size(MOST_MESSAGE_BYTES)
-            .max_json_response_size(MOST_MESSAGE_BYTES);
-        Ok(StreamableHttpClientTransport::with_client(client, config))
+    pub async fn transport(&self, context: &Context) -> Result<StreamableHttpClientTransport<Bearer>> {
+        let server = (!self.has_key()).then(|| self.url.clone());
+        if server.is_some() {
+            context.sign_in.load().await;
+        }
+        let client = context.http.client(&self.url, None).await?;
+        let bearer = Bearer { client, http: context.http.clone(), sign_in: context.sign_in.clone(), server };
+        let config = StreamableHttpClientTransportConfig::with_uri(self.url.as_str());
+        Ok(StreamableHttpClientTransport::with_client(bearer, config.custom_headers(self.headers.clone())))
     }
 }

@@ -108,7 +108,7 @@ impl Server {
     }
 
     pub async fn sign_out(&self) -> Result<()> {
-        // First, or a refresh under way could save the tokens again.
+        // First, while there is still a token to end the session with.
         self.stop().await;
         self.context.sign_in.erase().await
     }

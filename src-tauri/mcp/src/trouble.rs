@@ -53,8 +53,7 @@ impl From<DynamicTransportError> for Trouble {
         match error.error.downcast_ref::<Http<reqwest::Error>>() {
             Some(Http::AuthRequired(refusal)) => Self::Unauthorized(Some(refusal.www_authenticate_header.clone())),
             Some(Http::InsufficientScope(refusal)) => Self::ScopeLacking(refusal.www_authenticate_header.clone()),
-            // rmcp has no type for a 401 without a challenge.
-            Some(Http::UnexpectedServerResponse(text)) if text.starts_with("HTTP 401") => Self::Unauthorized(None),
+            Some(error) if is_unauthorized(error) => Self::Unauthorized(None),
             Some(Http::Client(error)) if TlsFailure::of(error).is_some() => Self::Untrusted(root_cause(error)),
             Some(Http::Client(error)) if error.is_connect() => Self::Unreachable(root_cause(error)),
             Some(Http::Client(_) | Http::TransportChannelClosed | Http::UnexpectedEndOfStream) => Self::Closed,
@@ -108,6 +107,14 @@ impl Trouble {
 
 const NOT_MCP: &str = "did not accept an MCP connection. Check its address, which often ends in /mcp: \
     Bobbin speaks Streamable HTTP, and not the older SSE transport.";
+
+pub(crate) fn is_unauthorized(error: &StreamableHttpError<reqwest::Error>) -> bool {
+    match error {
+        // rmcp has no type for a 401 without a challenge.
+        StreamableHttpError::UnexpectedServerResponse(text) => text.starts_with("HTTP 401"),
+        other => matches!(other, StreamableHttpError::AuthRequired(_)),
+    }
+}
 
 /// The outer errors of a request say little, and quote its URL.
 pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {

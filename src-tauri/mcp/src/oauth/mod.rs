@@ -1,11 +1,13 @@
 //! Signing in to a server on the web. rmcp speaks OAuth; what is kept, and where requests may go, is decided here.
 
+mod bearer;
 mod callback;
 mod saved;
 mod web;
 
 use std::sync::Arc;
 
+use bobbin_access::Http;
 use bobbin_domain::{Error, Result};
 use rmcp::transport::auth::{
     AuthError, AuthorizationManager, AuthorizationMetadata, CredentialStore, InMemoryCredentialStore, OAuthClientConfig,
@@ -13,10 +15,11 @@ use rmcp::transport::auth::{
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
+pub(crate) use self::bearer::Bearer;
 use self::callback::Callback;
 pub use self::callback::REDIRECT_URL;
 pub(crate) use self::saved::SignIn;
-use self::saved::{Registration, Saved, Tokens};
+use self::saved::{Registration, Saved};
 use self::web::Web;
 pub(crate) use self::web::is_secure;
 use crate::context::Context;
@@ -29,18 +32,6 @@ pub struct OAuthClient {
     /// This may be the URL of a client ID metadata document.
     pub id: String,
     pub secret: Option<SecretString>,
-}
-
-/// What adds the saved token to requests and refreshes it. With none saved, it adds nothing.
-pub(crate) async fn resume(context: &Context, remote: &Remote) -> Result<AuthorizationManager> {
-    context.sign_in.expect_change();
-    let saved = if remote.has_key() { None } else { context.sign_in.saved_for(&remote.url).await };
-    let Some(saved) = saved else { return manager(context, remote.url.as_str(), None).await };
-    let mut manager = manager(context, &saved.resource, Some(saved.resource.clone())).await?;
-    manager.set_metadata(saved.authority);
-    manager.configure_client(saved.client.config(REDIRECT_URL)).map_err(|error| failed(context, &error))?;
-    manager.set_credential_store(Tokens { sign_in: context.sign_in.clone(), server: remote.url.clone() });
-    Ok(manager)
 }
 
 pub(crate) async fn sign_in(
@@ -57,13 +48,11 @@ pub(crate) async fn sign_in(
     }
     let failed = |error| failed(context, &error);
     let tokens = InMemoryCredentialStore::new();
-    let mut manager = manager(context, remote.url.as_str(), None).await?;
-    manager.set_credential_store(tokens.clone());
+    let mut manager = manager(context.http.clone(), remote.url.as_str(), None, &tokens).await.map_err(failed)?;
     let authority = discover(context, &manager).await?;
     manager.set_metadata(authority.clone());
 
-    context.sign_in.expect_change();
-    let earlier = context.sign_in.saved_for(&remote.url).await;
+    let earlier = context.sign_in.reload(&remote.url).await;
     let known = known_client(context, given, earlier.as_ref(), &authority)?;
     let mut scopes = manager.select_initial_scopes(&[]).await;
     // Without the scopes of the last sign-in, two tools could take turns at asking for theirs.
@@ -108,15 +97,22 @@ pub(crate) async fn sign_in(
 
     let tokens = tokens.load().await.map_err(failed)?.ok_or_else(|| failed(AuthError::AuthorizationRequired))?;
     let resource = resource.unwrap_or_else(|| remote.url.to_string());
+    let _turn = context.sign_in.turn.lock().await;
     context.sign_in.save(Saved::new(&remote.url, resource, authority, client, tokens)).await?;
     context.sign_in.forget_challenge();
     context.log.note("Signed in.");
     Ok(())
 }
 
-async fn manager(context: &Context, url: &str, resource: Option<String>) -> Result<AuthorizationManager> {
-    let web = Arc::new(Web { http: context.http.clone(), resource });
-    AuthorizationManager::new_with_oauth_http_client(url, web).await.map_err(|error| failed(context, &error))
+async fn manager(
+    http: Arc<Http>,
+    url: &str,
+    resource: Option<String>,
+    tokens: &InMemoryCredentialStore,
+) -> Result<AuthorizationManager, AuthError> {
+    let mut manager = AuthorizationManager::new_with_oauth_http_client(url, Arc::new(Web { http, resource })).await?;
+    manager.set_credential_store(tokens.clone());
+    Ok(manager)
 }
 
 async fn discover(context: &Context, manager: &AuthorizationManager) -> Result<AuthorizationMetadata> {

@@ -1,13 +1,11 @@
 //! The sign-in that the host keeps for us.
 
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, UNIX_EPOCH};
 
-use async_trait::async_trait;
 use bobbin_domain::{Error, ErrorCode, Result};
 use oauth2::TokenResponse;
-use rmcp::transport::auth::{
-    AuthError, AuthorizationMetadata, CredentialRefreshGuard, CredentialStore, StoredCredentials, WWWAuthenticateParams,
-};
+use rmcp::transport::auth::{AuthorizationMetadata, StoredCredentials, WWWAuthenticateParams};
 use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -15,17 +13,19 @@ use url::Url;
 use crate::log::Log;
 use crate::{Host, lock};
 
+const TIME_TO_ARRIVE: Duration = Duration::from_secs(30);
+
 /// All that a refresh needs, so that starting costs no discovery and a server cannot redirect the refresh token.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Saved {
     /// The only one that the access token is sent to.
-    origin: String,
+    pub origin: String,
     pub resource: String,
     pub authority: AuthorizationMetadata,
     pub client: Registration,
-    tokens: StoredCredentials,
+    pub tokens: StoredCredentials,
     /// Demanded since. The next sign-in may be another process's.
-    wanted_scopes: Vec<String>,
+    pub wanted_scopes: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -65,6 +65,17 @@ impl Saved {
         self.tokens.granted_scopes.iter().chain(&self.wanted_scopes)
     }
 
+    pub fn access_token(&self) -> Option<String> {
+        Some(self.tokens.token_response.as_ref()?.access_token().secret().clone())
+    }
+
+    pub fn is_expiring(&self) -> bool {
+        let lifetime = self.tokens.token_response.as_ref().and_then(TokenResponse::expires_in);
+        let (Some(lifetime), Some(received)) = (lifetime, self.tokens.token_received_at) else { return false };
+        let age = UNIX_EPOCH.elapsed().unwrap_or_default().saturating_sub(Duration::from_secs(received));
+        age > lifetime - TIME_TO_ARRIVE.min(lifetime / 2)
+    }
+
     fn hide_from(&self, log: &Log) {
         log.hide(self.client.secret.as_deref().unwrap_or_default());
         if let Some(tokens) = &self.tokens.token_response {
@@ -76,7 +87,9 @@ impl Saved {
 
 pub(crate) struct SignIn {
     host: Arc<dyn Host>,
-    log: Arc<Log>,
+    pub(super) log: Arc<Log>,
+    /// Held from reading the sign-in to saving it.
+    pub(super) turn: tokio::sync::Mutex<()>,
     /// Spares the keyring a visit for every request.
     copy: Mutex<Option<Saved>>,
     /// The server's last `WWW-Authenticate`.
@@ -85,7 +98,7 @@ pub(crate) struct SignIn {
 
 impl SignIn {
     pub fn new(host: Arc<dyn Host>, log: Arc<Log>) -> Self {
-        Self { host, log, copy: Mutex::default(), challenge: Mutex::default() }
+        Self { host, log, turn: Default::default(), copy: Mutex::default(), challenge: Mutex::default() }
     }
 
     pub fn challenged(&self, challenge: &str) {
@@ -103,8 +116,8 @@ impl SignIn {
     /// Notes the scopes that a 403 asks for. False if signing in again would gain nothing.
     pub async fn widen(&self, server: &Url, challenge: &str) -> bool {
         self.challenged(challenge);
-        self.expect_change();
-        let Some(mut saved) = self.saved_for(server).await else { return true };
+        let _turn = self.turn.lock().await;
+        let Some(mut saved) = self.reload(server).await else { return true };
         let demanded = WWWAuthenticateParams::parse(challenge, server).scope.unwrap_or_default();
         let demanded = demanded.split_whitespace().map(str::to_owned);
         let lacking: Vec<_> = demanded.filter(|scope| !saved.tokens.granted_scopes.contains(scope)).collect();
@@ -117,31 +130,30 @@ impl SignIn {
         true
     }
 
+    pub(super) fn saved_for(&self, server: &Url) -> Option<Saved> {
+        lock(&self.copy).clone().filter(|saved| saved.origin == server.origin().ascii_serialization())
+    }
+
     /// Another process may have signed in, signed out or refreshed.
-    pub(super) fn expect_change(&self) {
-        *lock(&self.copy) = None;
+    pub(super) async fn reload(&self, server: &Url) -> Option<Saved> {
+        self.load().await;
+        self.saved_for(server)
     }
 
-    pub(super) async fn saved_for(&self, server: &Url) -> Option<Saved> {
-        let copy = lock(&self.copy).clone();
-        let saved = match copy {
-            Some(saved) => saved,
-            None => self.load().await?,
-        };
-        (saved.origin == server.origin().ascii_serialization()).then_some(saved)
-    }
-
-    /// A server that needs no sign-in has to work without a keyring.
-    async fn load(&self) -> Option<Saved> {
-        let text = self.host.load_sign_in().await.inspect_err(|error| self.log.note(&error.message)).ok()??;
-        let saved: Saved = serde_json::from_str(text.expose_secret()).ok()?;
-        saved.hide_from(&self.log);
-        *lock(&self.copy) = Some(saved.clone());
-        Some(saved)
+    /// It cannot fail, as a server that needs no sign-in has to work without a keyring.
+    pub async fn load(&self) {
+        match self.host.load_sign_in().await {
+            Ok(text) => {
+                let saved = text.and_then(|text| serde_json::from_str::<Saved>(text.expose_secret()).ok());
+                *lock(&self.copy) = saved.inspect(|saved| saved.hide_from(&self.log));
+            }
+            Err(error) => self.log.note(&error.message),
+        }
     }
 
     pub async fn erase(&self) -> Result<()> {
-        self.expect_change();
+        let _turn = self.turn.lock().await;
+        *lock(&self.copy) = None;
         self.host.save_sign_in(None).await
     }
 
@@ -154,39 +166,9 @@ impl SignIn {
     }
 
     /// The copy serves this connection even if the keyring fails.
-    async fn keep(&self, saved: Saved) {
+    pub(super) async fn keep(&self, saved: Saved) {
         if let Err(error) = self.save(saved).await {
             self.log.note(&error.message);
         }
-    }
-}
-
-/// The saved tokens, as rmcp reads and renews them.
-pub(super) struct Tokens {
-    pub sign_in: Arc<SignIn>,
-    pub server: Url,
-}
-
-#[async_trait]
-impl CredentialStore for Tokens {
-    async fn load(&self) -> Result<Option<StoredCredentials>, AuthError> {
-        Ok(self.sign_in.saved_for(&self.server).await.map(|saved| saved.tokens))
-    }
-
-    async fn save(&self, tokens: StoredCredentials) -> Result<(), AuthError> {
-        if let Some(saved) = self.sign_in.saved_for(&self.server).await {
-            self.sign_in.keep(Saved { tokens, ..saved }).await;
-        }
-        Ok(())
-    }
-
-    async fn clear(&self) -> Result<(), AuthError> {
-        self.sign_in.erase().await.map_err(|error| AuthError::CredentialStoreError(error.message))
-    }
-
-    /// A refresh token often works only once, so the one to spend is the keyring's and not our copy's.
-    async fn acquire_refresh_guard(&self) -> Result<Option<CredentialRefreshGuard>, AuthError> {
-        self.sign_in.expect_change();
-        Ok(None)
     }
 }

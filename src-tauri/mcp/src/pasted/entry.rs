@@ -82,7 +82,9 @@ impl Entry<'_> {
                 Most servers also have a Streamable HTTP address, which often ends in /mcp.";
             self.remark(remark.into());
         }
-        Ok(Transport::Http { url, headers: self.pairs(&HEADERS)? })
+        // A web page's no-break space after "Bearer" looks right, and is refused.
+        let headers = self.pairs(&HEADERS)?.into_iter().map(|(name, value)| (name, value.replace('\u{a0}', " ")));
+        Ok(Transport::Http { url, headers: headers.collect() })
     }
 
     fn list(&mut self, value: &Value) -> Result<Vec<String>> {

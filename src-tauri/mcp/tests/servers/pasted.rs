@@ -59,8 +59,9 @@ fn values_are_kept_as_written_and_nothing_is_granted() {
 #[test]
 fn an_address_has_several_names() {
     for key in ["url", "serverUrl", "httpUrl"] {
-        let server = one(&format!(r#"{{"type": "http", "{key}": "https://a.example/mcp", "headers": {{"K": "v"}}}}"#));
-        let transport = Transport::Http { url: "https://a.example/mcp".into(), headers: pairs(&[("K", "v")]) };
+        let server =
+            one(&format!(r#"{{"type": "http", "{key}": "https://a.example/mcp", "headers": {{"K": "a\u00a0b"}}}}"#));
+        let transport = Transport::Http { url: "https://a.example/mcp".into(), headers: pairs(&[("K", "a b")]) };
         assert_eq!((server.transport, server.remarks), (transport, vec![]));
     }
     assert!(one(r#"{"type": "sse", "url": "https://a.example"}"#).remarks[0].contains("older SSE"));

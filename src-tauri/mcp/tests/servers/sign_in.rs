@@ -3,6 +3,7 @@ use std::sync::Arc;
 use bobbin_access::Http;
 use bobbin_domain::{ErrorCode, Result};
 use bobbin_mcp::{OAuthClient, Server, Status};
+use futures_util::future::join_all;
 use secrecy::ExposeSecret;
 use serde_json::json;
 use tokio::net::TcpStream;
@@ -64,14 +65,16 @@ async fn a_sign_in_is_asked_for_kept_and_erased() {
 }
 
 #[tokio::test]
-async fn two_processes_take_turns_at_refreshing() {
-    let (url, _server) = guarded().await;
+async fn two_processes_share_a_refresh_token_that_works_once() {
+    // An earlier server, because `/expire` would race with a subscription's requests.
+    let (url, _server) = listen(&mut node(&[SCRIPTED, "--http", "--oauth", "--earlier"])).await;
     let computer = Computer::reaching(&url);
     let servers = [computer.server(), beside(&computer, &url)];
     sign_in(&servers[0]).await;
-    for server in servers.iter().cycle().take(4) {
+    for _ in 0..3 {
         get(url.join("/expire").unwrap()).await;
-        assert_eq!(call(server, "echo", json!({ "text": "hi" })).await.unwrap().text, "hi");
+        let pids = join_all(servers.iter().cycle().take(6).map(|server| text(server, "pid"))).await;
+        assert!(pids.iter().all(|pid| *pid == pids[0]));
     }
 }
 
@@ -122,7 +125,9 @@ async fn a_given_client_is_remembered_and_a_refusal_saves_nothing() {
 async fn a_page_that_is_not_https_is_never_opened() {
     let (url, _server) =
         listen(node(&[SCRIPTED, "--http", "--oauth"]).env("AUTHORIZATION_ENDPOINT", "file:///a")).await;
-    let error = Computer::reaching(&url).server().sign_in(None, |page| panic!("{page}")).await.unwrap_err();
+    let server = Computer::reaching(&url).server();
+    let signing_in = tokio::spawn(async move { server.sign_in(None, |page| panic!("{page}")).await });
+    let error = signing_in.await.unwrap().unwrap_err();
     assert!(error.advice.contains("not https"), "{error}");
 }
 
