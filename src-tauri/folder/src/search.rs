@@ -10,6 +10,7 @@ use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, sinks};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::folder::{is_regenerated, join};
 use crate::{Folder, Reading, disk, text, words};
@@ -65,7 +66,13 @@ impl Search {
         }
         let mut matcher = RegexMatcherBuilder::new();
         matcher.fixed_strings(!is_regex).case_insensitive(!is_regex).case_smart(is_regex).multi_line(true).crlf(true);
-        let matcher = matcher.build(query).map_err(|error| format!("The regular expression is not valid: {error}"))?;
+        let mut spellings = vec![query.to_owned()];
+        if !is_regex && !query.is_ascii() {
+            // macOS writes é as e and an accent, above all in file names.
+            spellings.extend([query.nfc().collect(), query.nfd().collect::<String>()]);
+        }
+        let matcher =
+            matcher.build_many(&spellings).map_err(|error| format!("The regular expression is not valid: {error}"))?;
         let searcher = SearcherBuilder::new()
             .line_terminator(grep_matcher::LineTerminator::crlf())
             .binary_detection(BinaryDetection::quit(0))

@@ -13,6 +13,7 @@ const MOST_NODES: usize = 500_000;
 const DEEPEST_PARSED: usize = 1_000;
 /// What comes after the parser recurses.
 const DEEPEST_KEPT: usize = 100;
+const MOST_ATTRIBUTE_BYTES: usize = 10_000_000;
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 
 /// The document, and whether the parser gave up before its end.
@@ -34,6 +35,7 @@ pub fn parse(mut html: &str) -> (Document, bool) {
     let document = parser.finish();
     document.select("script, style, template").remove();
     flatten(&document);
+    bound_attributes(&document);
     (document, !html.is_empty())
 }
 
@@ -47,6 +49,17 @@ fn flatten(document: &Document) {
         let texts: Vec<_> =
             node.descendants_it().filter(NodeRef::is_text).map(|text| text.text().to_string()).collect();
         node.set_text(texts.join(" "));
+    }
+}
+
+/// The parser repeats an unclosed tag, attributes and all, in each paragraph that follows.
+fn bound_attributes(document: &Document) {
+    let mut bytes = 0;
+    for node in document.root().descendants() {
+        bytes += node.attrs().iter().map(|attribute| attribute.name.local.len() + attribute.value.len()).sum::<usize>();
+        if bytes > MOST_ATTRIBUTE_BYTES {
+            node.remove_all_attrs();
+        }
     }
 }
 

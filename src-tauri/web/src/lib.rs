@@ -9,6 +9,7 @@ mod markdown;
 mod search;
 mod service;
 mod site;
+mod tidy;
 mod transfer;
 
 pub use address::is_public;

@@ -1,14 +1,16 @@
 //! The part of a page that a reader came for, as Markdown. When in doubt it keeps: a model can skip a menu, but
 //! cannot know what it was not shown.
 
-use dom_query::{Document, Matcher, NodeRef, Selection};
+use dom_query::{Document, Selection};
 use dom_smoothie::{Config, Readability};
 use htmd::HtmlToMarkdown;
+use htmd::element_handler::{Element, HandlerResult, Handlers};
 use htmd::options::{BulletListMarker, Options};
 use url::Url;
 
 use crate::content::Content;
 use crate::dom::one_line;
+use crate::tidy;
 
 const NEVER_TEXT: &str = "svg, canvas, iframe, object, embed, audio, video, select, input, datalist, link, meta";
 const FURNITURE: &str = "nav, dialog, [hidden]:not([hidden=until-found], [role=tabpanel]), [role=navigation], \
@@ -25,8 +27,9 @@ pub fn convert(document: &Document, url: &Url) -> Result<Content, String> {
     document.select(NEVER_TEXT).remove();
     let title = ["title", "h1"].into_iter().map(|tag| one_line(&document.select_single(tag).text(), LONGEST_TITLE));
     let title = title.into_iter().find(|title| !title.is_empty());
-    settle_links(document, base.as_ref().unwrap_or(url));
-    head_tables(document);
+    document.select("title").remove();
+    tidy::links(document, base.as_ref().unwrap_or(url));
+    tidy::tables(document);
     let options = Options {
         bullet_list_marker: BulletListMarker::Dash,
         ul_bullet_spacing: 1,
@@ -36,7 +39,7 @@ pub fn convert(document: &Document, url: &Url) -> Result<Content, String> {
         ..Options::default()
     };
     let converter =
-        HtmlToMarkdown::builder().options(options).scripting_enabled(false).skip_tags(vec!["title"]).build();
+        HtmlToMarkdown::builder().options(options).scripting_enabled(false).add_handler(vec!["a"], link).build();
     let markdown = converter.convert(main_content(document).as_str());
     Ok(Content { title, markdown: markdown.map_err(|error| format!("The page cannot be read ({error})."))? })
 }
@@ -74,39 +77,11 @@ fn length(part: &Selection) -> usize {
     part.text().chars().filter(|c| !c.is_whitespace()).count()
 }
 
-/// Makes links absolute, and drops those that lead nowhere else or would fill the text with data.
-fn settle_links(document: &Document, base: &Url) {
-    let target = |node: &NodeRef, attribute| {
-        let written = node.attr(attribute).filter(|written| !written.starts_with('#'))?;
-        base.join(&written).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"))
-    };
-    for image in document.select("img").nodes() {
-        image.remove_attr("title");
-        match target(image, "src").filter(|_| !image.attr_or("alt", "").trim().is_empty()) {
-            Some(url) => image.set_attr("src", url.as_str()),
-            None => image.remove_from_parent(),
-        }
+/// A model copies an address as it is written, Markdown's backslashes included.
+fn link(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let mut link = handlers.fallback(element)?;
+    if let Some((text, address)) = link.content.rsplit_once("](") {
+        link.content = format!("{text}]({}", address.replace("\\&", "&").replace("\\(", "(").replace("\\)", ")"));
     }
-    for link in document.select("a").nodes() {
-        let (url, text) = (target(link, "href"), link.text());
-        link.remove_all_attrs();
-        let is_blank = text.trim().is_empty() && link.find(&["img"]).is_empty();
-        match url {
-            Some(url) if !is_blank => link.set_attr("href", url.as_str()),
-            // The mark beside a heading that links to it.
-            _ if matches!(text.trim(), "¶" | "§" | "#") => link.remove_from_parent(),
-            _ => link.rename("span"),
-        }
-    }
-}
-
-/// Markdown has no table without a header, so one of data gets its first row as that. One for layout stays as text.
-fn head_tables(document: &Document) {
-    let Ok(exempt) = Matcher::new("th, thead, table, pre, ul, ol, h1, h2, h3") else { return };
-    for table in document.select("table").iter().filter(|table| !table.select_single_matcher(&exempt).exists()) {
-        let cells = table.select_single("tr").select("td");
-        if cells.length() > 1 {
-            cells.rename("th");
-        }
-    }
+    Some(link)
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ffi::OsStr;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, File};
 use serde::{Deserialize, Serialize};
 
 use super::Limits;
@@ -87,11 +87,12 @@ impl Snapshot {
             }
             let Ok(file) = disk::open_file(root, name) else { continue };
             // A log that grows as it is read must still end.
-            let content = io::Read::take(file, limits.file);
-            *hash = match &mut copies {
-                Some(copies) => Some(copies.add(content)?),
-                None => state::digest(content).ok(),
+            let mut source = Source { file: file.take(limits.file + 1), has_failed: false };
+            let found = match &mut copies {
+                Some(copies) => copies.add(&mut source)?,
+                None => state::digest(&mut source)?,
             };
+            *hash = (!source.has_failed && source.file.limit() > 0).then_some(found);
         }
         Ok(())
     }
@@ -119,6 +120,20 @@ impl Snapshot {
 
     pub fn hashes(&self) -> impl Iterator<Item = Hash> {
         self.states.values().filter_map(State::hash)
+    }
+}
+
+/// Ends where a file cannot be read: that costs its own copy, whereas failing to write costs them all.
+struct Source {
+    file: io::Take<File>,
+    has_failed: bool,
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.file.read(buffer);
+        self.has_failed |= length.is_err();
+        length.or(Ok(0))
     }
 }
 

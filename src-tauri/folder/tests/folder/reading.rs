@@ -13,6 +13,12 @@ fn every_spelling_of_a_text_reads_and_searches_alike() {
 }
 
 #[test]
+fn a_search_finds_accents_composed_or_not() {
+    let scene = Scene::with(&[("a", "Caf\u{e9}\nCafe\u{301}\nCafe\n")]);
+    assert_eq!(scene.folder.search("café", None, false).unwrap().note, "2 matches");
+}
+
+#[test]
 fn pages_add_up_to_the_file() {
     let text: String = (1..=9_000).map(|number| format!("строка {number}\n")).collect();
     let scene = Scene::with(&[("log", &text)]);

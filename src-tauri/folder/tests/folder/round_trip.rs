@@ -65,6 +65,21 @@ fn undoing_runs_in_reverse_gives_back_each_earlier_folder() {
     }
 }
 
+#[test]
+fn what_a_command_made_read_only_is_still_undone() {
+    let scene = Scene::with(&[("a/b", "old"), ("c", "same")]);
+    let expected = tree(scene.folder.path());
+    scene.command(|| {
+        scene.put("a/b", "new");
+        scene.put("made/d", "new");
+        for (path, mode) in [("a/b", 0o444), ("a", 0o555), ("made", 0o555), ("c", 0o000)] {
+            fs::set_permissions(scene.at(path), fs::Permissions::from_mode(mode)).unwrap();
+        }
+    });
+    assert_eq!(scene.undo.restore("run", Conflicts::Refuse).unwrap().restored, ["a/b", "c", "made/d"]);
+    assert_eq!(tree(scene.folder.path()), expected);
+}
+
 /// Runs itself as a child that changes and restores files until it is killed.
 #[test]
 fn a_process_killed_at_any_step_can_still_be_undone() {

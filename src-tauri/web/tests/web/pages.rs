@@ -28,6 +28,7 @@ async fn short_and_unusual_pages_are_not_lost() {
     for (html, expected) in [
         ("OK", "OK"),
         ("<base href=/v2/><ul><li><a href=a>A</a></ul>", "- [A](SITE/v2/a)"),
+        ("<a href='/a_(b)?c&amp;d'>A</a>", "[A](SITE/a_(b)?c&d)"),
         ("<nav><a href=/a>Only a menu</a></nav>", "[Only a menu](SITE/a)"),
         ("<main></main><form><p>In a form</p></form>", "In a form"),
         ("<div id=app></div><noscript><p>For plain readers</p></noscript>", "For plain readers"),
@@ -46,5 +47,18 @@ async fn deep_nesting_is_flattened_and_endless_nesting_is_cut() {
         assert!(markdown(&format!("{}deep", tag.repeat(200))).await.contains("deep"), "{tag}");
         let cut = markdown(&format!("<p>Start</p>{}", tag.repeat(100_000))).await;
         assert!(cut.starts_with("Start") && cut.ends_with("only its start was read.]"), "{tag}");
+    }
+}
+
+#[tokio::test]
+async fn a_small_page_cannot_become_an_enormous_text() {
+    let long = "x".repeat(100_000);
+    for html in [
+        format!("<table><tr>{}{}", "<th>a".repeat(3_000), "<tr><td>b".repeat(3_000)),
+        format!("<base href=/{long}/>{}", "<a href=a>b</a>".repeat(1_000)),
+        format!("<p><a href=/{long}>{}", "<p>b".repeat(1_000)),
+    ] {
+        let page = markdown(&html).await;
+        assert!(page.len() < 6_000_000 && page.ends_with('b'));
     }
 }
