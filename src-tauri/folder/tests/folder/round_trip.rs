@@ -14,7 +14,9 @@ fn tree(dir: &Path) -> BTreeMap<PathBuf, String> {
     let mut all = BTreeMap::new();
     for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()) {
         let found = path.symlink_metadata().unwrap();
-        all.extend(found.is_dir().then(|| tree(&path)).unwrap_or_default());
+        if found.is_dir() {
+            all.extend(tree(&path));
+        }
         let content = found.is_file().then(|| fs::read_to_string(&path).unwrap());
         let state = format!("{:o} {content:?} {:?}", found.permissions().mode(), path.read_link().ok());
         all.insert(path, state);
