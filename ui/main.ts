@@ -8,7 +8,7 @@ import "./markdown/markdown.css";
 
 import { mount } from "svelte";
 import { call, failureOf } from "./api/call";
-import { listenForUpdates } from "./api/updates";
+import { listenForUpdates, onUpdate } from "./api/updates";
 import App from "./app/App.svelte";
 import { navigation } from "./app/navigation.svelte";
 import { preferences } from "./app/preferences.svelte";
@@ -18,6 +18,10 @@ import { toasts } from "./kit/toasts.svelte";
 
 // A command that fails with no place of its own to say so is still never silent.
 addEventListener("unhandledrejection", (event) => toasts.fail(failureOf(event.reason)));
+
+onUpdate(
+  (update) => update.kind === "run" && update.event.type === "tools_unavailable" && toasts.fail(update.event.error),
+);
 
 try {
   const [start] = await Promise.all([call("start"), listenForUpdates()]);

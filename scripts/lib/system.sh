@@ -19,6 +19,7 @@ REQUIREMENTS="\
 build|has cc|build-essential|gcc|base-devel
 build|has pkg-config|pkg-config|pkgconf-pkg-config|pkgconf
 build|pkg-config --exists webkit2gtk-4.1|libwebkit2gtk-4.1-dev|webkit2gtk4.1-devel|webkit2gtk-4.1
+sandbox|has bwrap|bubblewrap|bubblewrap|bubblewrap
 spelling|has_dictionary|hunspell-en-us|hunspell-en-US|hunspell-en_us
 window|has WebKitWebDriver|webkit2gtk-driver|webkitgtk6.0|webkitgtk-6.0
 window|has Xvfb|xvfb|xorg-x11-server-Xvfb|xorg-server-xvfb
@@ -32,8 +33,10 @@ tests|has secret-tool|libsecret-tools|libsecret|libsecret
 tests|has xclip|xclip|xclip|xclip
 tests|has openssl|openssl|openssl|openssl
 tests|has tmux|tmux|tmux|tmux
+tests|has git|git|git|git
 tests|has_dictionary en_US|hunspell-en-us|hunspell-en-US|hunspell-en_us
 python|python3 -m ensurepip --version|python3-venv|python3|python
+python|python3 -m pip --version|python3-pip|python3-pip|python-pip
 downloads|has curl|curl ca-certificates|curl|curl"
 
 # Installs the packages of these groups. If some are still missing, it says which and returns 1.

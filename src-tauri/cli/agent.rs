@@ -64,7 +64,8 @@ pub struct Fields {
     /// indigo, teal, rust, plum, blue, green, rose or slate
     #[arg(long, value_parser = input::word::<Colour>)]
     colour: Option<Colour>,
-    /// Give it a tool, and say whether each call needs your approval
+    /// Give it a tool from `bobbin tool list`, and say whether each call needs your approval. One tool of a server,
+    /// mcp:SERVER/TOOL, can also be off
     #[arg(long, value_name = "TOOL[=ask|allow]", value_parser = tool)]
     tool: Vec<(String, Option<Approval>)>,
     /// auto, none, required, or a tool's name
@@ -163,9 +164,9 @@ impl Fields {
         spec.description = self.description.unwrap_or(spec.description);
         spec.colour = self.colour.unwrap_or(spec.colour);
         for (tool, approval) in self.tool {
-            let approval = approval.unwrap_or(engine.tool_named(&tool)?.default_approval);
-            spec.tools.retain(|grant| grant.tool != tool);
-            spec.tools.push(ToolGrant { tool, approval });
+            let usual = engine.tool_named(&tool).await?;
+            spec.tools.retain(|grant| grant.tool != usual.tool);
+            spec.tools.push(ToolGrant { approval: approval.unwrap_or(usual.approval), ..usual });
         }
         let AgentSpec { generation, limits, .. } = &mut spec;
         if let Some(choice) = self.tool_choice {
@@ -200,8 +201,9 @@ pub async fn perform(engine: &Engine, verb: Verb) -> Result<()> {
         Verb::Edit { name, rename, fields, no_tool, unset } => {
             let Agent { id, mut spec, .. } = engine.agent_named(&name).await?;
             spec.name = rename.unwrap_or(spec.name);
-            no_tool.iter().try_for_each(|tool| engine.tool_named(tool).map(drop))?;
-            spec.tools.retain(|grant| !no_tool.contains(&grant.tool));
+            for tool in no_tool {
+                spec.take_away(&engine.tool_named(&tool).await?.tool);
+            }
             unset.into_iter().for_each(|setting| setting.unset(&mut spec));
             (Some(id), fields.fill(engine, spec).await?)
         }

@@ -14,6 +14,9 @@ pub struct Addressee {
     /// Go on in this thread, instead of starting one
     #[arg(long, value_name = "ID")]
     thread: Option<String>,
+    /// The folder that tools work in, from now on in this thread [default: a private one]
+    #[arg(long, value_name = "DIR")]
+    folder: Option<String>,
     /// Answer with this model instead of the agent's, from now on in this thread
     #[arg(long, value_name = "ID", requires = "provider")]
     model: Option<String>,
@@ -37,7 +40,14 @@ impl Addressee {
             recipient.model =
                 Some(bobbin_domain::ModelRef { provider: engine.provider_named(provider).await?.id, model });
         }
-        Ok(Outgoing { thread, recipient: (recipient != before).then_some(recipient), text })
+        let folder = self.folder.map(|folder| engine.check_folder(folder.as_ref())).transpose()?;
+        Ok(Outgoing {
+            thread,
+            recipient: (recipient != before).then_some(recipient),
+            folder,
+            text,
+            attachments: Vec::new(),
+        })
     }
 }
 
@@ -48,11 +58,17 @@ pub struct Arguments {
     addressee: Addressee,
     #[command(flatten)]
     pub format: Format,
+    /// Attach a resource of an MCP server
+    #[arg(long, value_name = "SERVER=URI", value_parser = |text: &str| input::pair(text, '='))]
+    resource: Vec<(String, String)>,
     /// The message, or - to read it from standard input
     text: String,
 }
 
 pub async fn perform(terminal: &mut Terminal, arguments: Arguments) -> Result<ExitCode> {
-    let outgoing = arguments.addressee.outgoing(&terminal.engine, input::text_or_stdin(arguments.text)?).await?;
+    let mut outgoing = arguments.addressee.outgoing(&terminal.engine, input::text_or_stdin(arguments.text)?).await?;
+    for (server, uri) in &arguments.resource {
+        outgoing.attachments.push(terminal.engine.resource(server, uri).await?);
+    }
     terminal.send(outgoing).await.map(|(_, status)| exit_code(status))
 }

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stderr, stdin, stdout};
 use std::time::Duration;
 
-use bobbin_domain::{Result, RunId};
+use bobbin_domain::{Error, Result, RunId};
 use bobbin_engine::Engine;
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
@@ -29,6 +29,20 @@ pub fn is_present() -> bool {
 
 pub fn is_yes(answer: &str) -> bool {
     matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+}
+
+/// Fails with `otherwise` unless `confirmed` or the person agrees.
+pub async fn confirm(confirmed: bool, question: &str, otherwise: &str) -> Result<()> {
+    if confirmed {
+        return Ok(());
+    }
+    if !is_present() {
+        return Err(Error::invalid(format!("{question} Add --yes to confirm it. {otherwise}")));
+    }
+    match prompt(&format!("{question} [y/N] "), &[]).await? {
+        Reply::Line(answer) if is_yes(&answer) => Ok(()),
+        _ => Err(Error::invalid(otherwise)),
+    }
 }
 
 /// One line, with editing. The arrow keys bring back the `earlier` ones.

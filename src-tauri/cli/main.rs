@@ -3,14 +3,20 @@
 mod agent;
 mod ask;
 mod chat;
+mod connector;
+mod consent;
 mod input;
 mod keyboard;
+mod mcp;
 mod output;
 mod provider;
 mod run;
+mod search;
 mod settings;
 mod stream;
 mod thread;
+mod tool;
+mod undo;
 
 use std::io::IsTerminal;
 use std::process::{Command, ExitCode};
@@ -51,6 +57,15 @@ enum Noun {
     /// Agents: a model with instructions and tools
     #[command(subcommand)]
     Agent(Box<agent::Verb>),
+    /// Tools, and making your own
+    #[command(subcommand)]
+    Tool(Box<tool::Verb>),
+    /// MCP servers
+    #[command(subcommand)]
+    Mcp(Box<mcp::Verb>),
+    /// The service behind the tool web_search
+    #[command(subcommand)]
+    Search(search::Verb),
     /// Conversations
     #[command(subcommand)]
     Thread(thread::Verb),
@@ -64,6 +79,7 @@ enum Noun {
 }
 
 fn main() -> ExitCode {
+    bobbin_engine::supervise_if_asked();
     let outcome = match Arguments::parse().command {
         None => open_window(),
         Some(noun) => {
@@ -104,6 +120,9 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
         Noun::Run(verb) => run::perform(&mut terminal, verb).await,
         Noun::Provider(verb) => provider::perform(&engine, verb).await.map(done),
         Noun::Agent(verb) => agent::perform(&engine, *verb).await.map(done),
+        Noun::Tool(verb) => tool::perform(&engine, *verb).await.map(done),
+        Noun::Mcp(verb) => mcp::perform(&engine, *verb).await.map(done),
+        Noun::Search(verb) => search::perform(&engine, verb).await.map(done),
         Noun::Thread(verb) => thread::perform(&engine, verb).await.map(done),
         Noun::Settings(arguments) => settings::perform(&engine, arguments).await.map(done),
         Noun::Completions { .. } => unreachable!("printed above"),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 
-use bobbin_domain::{Error, ErrorCode, Result, Spend};
+use bobbin_domain::{Error, ErrorCode, Result, Secret, SecretPlace, Spend};
 use serde::Serialize;
 
 pub fn without_controls(text: &str) -> Cow<'_, str> {
@@ -78,5 +78,14 @@ pub fn spend(spend: &Spend) -> String {
         (None, _) => format!("{tokens}, cost unknown"),
         (Some(cost), 0) => format!("{tokens}, ${cost:.4}"),
         (Some(cost), _) => format!("{tokens}, at least ${cost:.4}"),
+    }
+}
+
+/// Where a secret is kept.
+pub fn place(secret: &Secret) -> String {
+    match &secret.place {
+        SecretPlace::Keyring { .. } => "in the keyring".into(),
+        SecretPlace::Environment { variable } => format!("from ${variable}"),
+        SecretPlace::Memory { .. } => "in a window's memory, until that quits".into(),
     }
 }

@@ -1,9 +1,8 @@
-use std::io::IsTerminal;
+use bobbin_domain::{Error, ErrorCode, Protocol, Provider, Result, word};
+use bobbin_engine::{Engine, KeyForm, ModelOption, NamedKeyForm, ProviderForm, presets};
 
-use bobbin_domain::{Error, ErrorCode, Protocol, Provider, Result, Secret, SecretPlace, word};
-use bobbin_engine::{Engine, HeaderForm, KeyForm, ModelOption, ProviderForm, presets};
-
-use crate::{input, output};
+use crate::input::{self, Key, pair};
+use crate::output;
 
 const ADD_EXAMPLES: &str = "\
 Examples:
@@ -28,7 +27,7 @@ pub enum Verb {
         #[command(flatten)]
         fields: Fields,
         /// Forget its key
-        #[arg(long, conflicts_with = "key")]
+        #[arg(long, conflicts_with = "Key")]
         no_key: bool,
         /// Forget this header
         #[arg(long, value_name = "NAME")]
@@ -73,12 +72,8 @@ pub struct Fields {
     /// The base address
     #[arg(long, value_name = "BASE")]
     url: Option<String>,
-    /// Read the key from standard input, and keep it in the keyring
-    #[arg(long, group = "key")]
-    key_stdin: bool,
-    /// Take the key from this environment variable whenever it is needed
-    #[arg(long, value_name = "VAR", group = "key")]
-    key_env: Option<String>,
+    #[command(flatten)]
+    key: Key,
     /// Send this header; its value is kept in the keyring
     #[arg(long, value_name = "NAME:VALUE", value_parser = |text: &str| pair(text, ':'))]
     header: Vec<(String, String)>,
@@ -93,11 +88,6 @@ pub struct Fields {
     retries: Option<u32>,
 }
 
-fn pair(text: &str, separator: char) -> Result<(String, String), String> {
-    let (name, value) = text.split_once(separator).ok_or(format!("expected a name, `{separator}` and a value"))?;
-    Ok((name.trim().into(), value.trim().into()))
-}
-
 impl Fields {
     fn fill(self, mut form: ProviderForm) -> Result<ProviderForm> {
         if let Some(preset) = &self.preset {
@@ -107,25 +97,15 @@ impl Fields {
         form.url = self.url.unwrap_or(form.url);
         form.ca_file = self.ca_file.or(form.ca_file);
         form.retries = self.retries.or(form.retries);
-        if self.key_stdin {
-            form.key = Some(KeyForm::Keyring(read_key()?.into()));
-        }
-        form.key = self.key_env.map(KeyForm::Environment).or(form.key);
+        form.key = self.key.form()?.or(form.key);
         let kept = self.header.into_iter().map(|(name, value)| (name, KeyForm::Keyring(value.into())));
         for (name, value) in
             kept.chain(self.header_env.into_iter().map(|(name, variable)| (name, KeyForm::Environment(variable))))
         {
             form.headers.retain(|header| !header.name.eq_ignore_ascii_case(&name));
-            form.headers.push(HeaderForm { name, value });
+            form.headers.push(NamedKeyForm { name, value });
         }
         Ok(form)
-    }
-}
-
-fn read_key() -> Result<String> {
-    match std::io::stdin().is_terminal() {
-        true => rpassword::prompt_password("Key (not shown): ").map_err(input::unreadable),
-        false => input::read_stdin(),
     }
 }
 
@@ -186,23 +166,17 @@ async fn save(engine: &Engine, before: Option<&Provider>, form: ProviderForm) ->
     Ok(())
 }
 
-fn place(secret: &Secret) -> String {
-    match &secret.place {
-        SecretPlace::Keyring { .. } => "in the keyring".into(),
-        SecretPlace::Environment { variable } => format!("from ${variable}"),
-        SecretPlace::Memory { .. } => "in a window's memory, until that quits".into(),
-    }
-}
-
 fn show(provider: Provider) -> Result<()> {
-    let headers =
-        provider.headers.iter().map(|header| ("Header", Some(format!("{}, {}", header.name, place(&header.value)))));
+    let headers = provider
+        .headers
+        .iter()
+        .map(|header| ("Header", Some(format!("{}, {}", header.name, output::place(&header.value)))));
     let fields = [
         ("Name", Some(provider.name)),
         ("Protocol", Some(word(&provider.protocol))),
         ("Address", Some(provider.url)),
         ("Preset", provider.preset),
-        ("Key", Some(provider.key.as_ref().map_or("none".into(), place))),
+        ("Key", Some(provider.key.as_ref().map_or("none".into(), output::place))),
         ("CA file", provider.ca_file),
         ("Retries", Some(provider.retries.to_string())),
     ];

@@ -1,11 +1,11 @@
 use std::process::ExitCode;
 
-use bobbin_domain::{Message, Result, RunId, Step, word};
+use bobbin_domain::{Message, Result, RunId, Step, ToolCall, word};
 use bobbin_engine::{Decision, Engine, RunReport};
 use serde_json::{Value, json};
 
 use crate::stream::{Format, Terminal, exit_code};
-use crate::{output, thread};
+use crate::{consent, output, thread, undo};
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
@@ -31,7 +31,13 @@ pub enum Verb {
         format: Format,
     },
     /// Let the waiting tool calls run, and follow the rest of the run
-    Approve(Answer),
+    Approve {
+        #[command(flatten)]
+        answer: Answer,
+        /// Also allow their like for the rest of the thread
+        #[arg(long)]
+        in_thread: bool,
+    },
     /// Refuse the waiting tool calls, and follow the rest of the run
     Decline {
         #[command(flatten)]
@@ -40,6 +46,8 @@ pub enum Verb {
         #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
         reason: String,
     },
+    /// Put back the files that a run changed, after showing the difference
+    Undo(undo::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -56,8 +64,8 @@ impl Verb {
     pub fn format(&self) -> Format {
         match self {
             Self::Resume { format, .. } => *format,
-            Self::Approve(answer) | Self::Decline { answer, .. } => answer.format,
-            Self::Show { .. } | Self::Cancel { .. } => Format::default(),
+            Self::Approve { answer, .. } | Self::Decline { answer, .. } => answer.format,
+            Self::Show { .. } | Self::Cancel { .. } | Self::Undo(_) => Format::default(),
         }
     }
 }
@@ -68,7 +76,9 @@ pub async fn perform(terminal: &mut Terminal, verb: Verb) -> Result<ExitCode> {
         Verb::Show { run, json, requests } => return show(&engine, &run.into(), json, requests).await,
         Verb::Cancel { run, json } => return show(&engine, &engine.cancel(&run.into()).await?.id, json, false).await,
         Verb::Resume { run, .. } => return terminal.follow(&engine.resume(&run.into()).await?).await.map(exit_code),
-        Verb::Approve(answer) => (answer, Decision::Approve),
+        Verb::Undo(arguments) => return undo::perform(&engine, arguments).await.map(|()| ExitCode::SUCCESS),
+        Verb::Approve { answer, in_thread: false } => (answer, Decision::Approve),
+        Verb::Approve { answer, in_thread: true } => (answer, Decision::ApproveInThread { offer: 0 }),
         Verb::Decline { answer, reason } => (answer, Decision::Decline { reason }),
     };
     let run = RunId::from(answer.run);
@@ -77,7 +87,10 @@ pub async fn perform(terminal: &mut Terminal, verb: Verb) -> Result<ExitCode> {
 }
 
 async fn show(engine: &Engine, id: &RunId, as_json: bool, with_requests: bool) -> Result<ExitCode> {
-    let RunReport { run, steps, messages } = engine.run_report(id).await?;
+    let RunReport { run, steps, mut messages } = engine.run_report(id).await?;
+    for result in messages.iter_mut().flat_map(Message::tool_calls_mut).filter_map(ToolCall::ended_mut) {
+        result.output = engine.output_of(result).await?;
+    }
     let mut requests = Vec::new();
     for step in &steps {
         let body = if with_requests { engine.request_of(&step.id).await? } else { None };
@@ -107,6 +120,11 @@ async fn show(engine: &Engine, id: &RunId, as_json: bool, with_requests: bool) -
     ])?;
     output::line("")?;
     output::table(steps.iter().map(|step| step_row(step, &messages)), "No steps yet.")?;
+    for call in messages.iter().flat_map(Message::tool_calls) {
+        if let Some(proposal) = call.awaited() {
+            output::text(&format!("\nCall {}. {}", call.id, consent::proposal_text(proposal)))?;
+        }
+    }
     requests
         .into_iter()
         .flatten()

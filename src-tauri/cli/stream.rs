@@ -1,15 +1,16 @@
 //! Prints a run as it happens, as text or as JSON events.
 
+use std::collections::HashMap;
 use std::io::{IsTerminal, stderr, stdout};
 use std::process::ExitCode;
 
-use bobbin_domain::{CallState, Event, EventKind, Message, MessageStatus, Part, Result, RunId, RunStatus};
-use bobbin_domain::{ThreadId, Timestamp};
-use bobbin_engine::{Decision, Engine, Notice, Notices, Outgoing, Sent};
+use bobbin_domain::{ErrorCode, Event, EventKind, Message, MessageStatus, Part, Result, RunId, RunStatus};
+use bobbin_domain::{OpenQuestion, Response, ThreadId, Timestamp, ToolCall, UndoState, trimmed, word};
+use bobbin_engine::{Engine, Notice, Notices, Outgoing, Sent};
 use tokio::signal::ctrl_c;
 
-use crate::keyboard::{self, Reply};
-use crate::output;
+use crate::consent::{self, Asked};
+use crate::{keyboard, output};
 
 #[derive(Clone, Copy, Default, clap::Args)]
 pub struct Format {
@@ -39,18 +40,15 @@ pub fn exit_code(status: RunStatus) -> ExitCode {
     })
 }
 
+/// Of a call's arguments or output. `run show --json` has the whole.
+const GLIMPSE_BYTES: usize = 1200;
+
 /// Which stream has a line that is not finished.
 #[derive(Clone, Copy, PartialEq)]
 enum OpenLine {
     Answer,
-    Reasoning,
-}
-
-/// What the person did when asked for an approval.
-enum Asked {
-    Answered,
-    Interrupted,
-    Left,
+    /// Reasoning, or a tool's output.
+    Aside,
 }
 
 pub struct Terminal {
@@ -58,11 +56,13 @@ pub struct Terminal {
     notices: Notices,
     format: Format,
     open_line: Option<OpenLine>,
+    /// What each working call has had printed.
+    streamed: HashMap<String, String>,
 }
 
 impl Terminal {
     pub fn new(engine: Engine, notices: Notices, format: Format) -> Self {
-        Self { engine, notices, format, open_line: None }
+        Self { engine, notices, format, open_line: None, streamed: HashMap::new() }
     }
 
     /// Sends the message, waiting for its turn if it has to, and follows its run.
@@ -89,7 +89,7 @@ impl Terminal {
         let mut status = self.watch(run).await?;
         while status == RunStatus::RequiresAction && !self.format.is_json() && keyboard::is_present() {
             status = match self.ask_approval(run).await? {
-                Asked::Answered => self.watch(run).await?,
+                Asked::Answered(()) => self.watch(run).await?,
                 Asked::Interrupted => self.engine.cancel(run).await?.status,
                 Asked::Left => break,
             };
@@ -118,8 +118,10 @@ impl Terminal {
             } else {
                 self.print(&event)?
             }
-            if let EventKind::RunStatus { status: latest, .. } = event.kind {
-                status = latest;
+            match event.kind {
+                EventKind::RunStatus { status: latest, .. } => status = latest,
+                EventKind::Question(question) => self.answer(&question).await?,
+                _ => {}
             }
         }
         Ok(status)
@@ -133,7 +135,7 @@ impl Terminal {
                 return output::text(text);
             }
             EventKind::ReasoningDelta { text, .. } if stderr().is_terminal() && stdout().is_terminal() => {
-                self.write_on(Some(OpenLine::Reasoning))?;
+                self.write_on(Some(OpenLine::Aside))?;
                 output::aside(text, true);
                 return Ok(());
             }
@@ -142,9 +144,27 @@ impl Terminal {
             }
             EventKind::MessageOutput { .. } => return self.write_on(None),
             EventKind::ToolCall { name, arguments, raw_arguments, .. } => {
-                format!("→ {name} {}", raw_arguments.clone().unwrap_or_else(|| arguments.to_string()))
+                format!(
+                    "→ {name} {}",
+                    trimmed(&raw_arguments.clone().unwrap_or_else(|| arguments.to_string()), GLIMPSE_BYTES)
+                )
             }
-            EventKind::ToolOutput { output, is_error, .. } => format!("{} {output}", if *is_error { "✗" } else { "←" }),
+            EventKind::ToolOutputDelta { call_id, text } => {
+                self.write_on(Some(OpenLine::Aside))?;
+                self.open_line = Some(OpenLine::Aside).filter(|_| !text.ends_with('\n'));
+                self.streamed.entry(call_id.clone()).or_default().push_str(text);
+                output::aside(text, true);
+                return Ok(());
+            }
+            EventKind::ToolOutput { call_id, output, is_error, changes } => {
+                self.write_on(self.open_line.filter(|line| *line == OpenLine::Answer))?;
+                let streamed = self.streamed.remove(call_id).unwrap_or_default();
+                let rest = trimmed(output.strip_prefix(streamed.trim_end()).unwrap_or(output).trim(), GLIMPSE_BYTES);
+                let changes: String =
+                    changes.iter().map(|file| format!("\n  {} {}", word(&file.kind), file.path)).collect();
+                format!("{} {rest}{changes}", if *is_error { "✗" } else { "←" })
+            }
+            EventKind::ToolsUnavailable { error } => format!("warning: {error}"),
             EventKind::HostedToolEnded { summary, .. } => format!("→ the service looked up: {summary}"),
             EventKind::Image { .. } => "(An image was saved in the thread. The window and an export show it.)".into(),
             EventKind::Retrying { attempt, retries, at, error } => {
@@ -174,33 +194,36 @@ impl Terminal {
     fn write_on(&mut self, line: Option<OpenLine>) -> Result<()> {
         match std::mem::replace(&mut self.open_line, line).filter(|open| Some(*open) != line) {
             Some(OpenLine::Answer) => output::text("\n")?,
-            Some(OpenLine::Reasoning) => output::note(""),
+            Some(OpenLine::Aside) => output::note(""),
             None => {}
         }
         Ok(())
     }
 
     /// Puts the next waiting call to the person.
-    async fn ask_approval(&mut self, run: &RunId) -> Result<Asked> {
+    async fn ask_approval(&mut self, run: &RunId) -> Result<Asked<()>> {
         let report = self.engine.run_report(run).await?;
-        let mut calls = report.messages.iter().flat_map(|message| message.tool_calls());
-        let Some(call) = calls.find(|call| call.state == CallState::AwaitingApproval) else { return Ok(Asked::Left) };
-        let arguments = call.parsed_arguments().unwrap_or_default();
-        let question = format!("Allow {} {arguments}? [y, or n and a reason] ", call.name);
-        let decision = loop {
-            match keyboard::prompt(&question, &[]).await? {
-                Reply::End => return Ok(Asked::Left),
-                Reply::Interrupted => return Ok(Asked::Interrupted),
-                Reply::Line(answer) if keyboard::is_yes(&answer) => break Decision::Approve,
-                Reply::Line(answer) => {
-                    let (first, reason) = answer.trim().split_once([' ', ',']).unwrap_or((answer.trim(), ""));
-                    if ["n", "no"].contains(&first.to_lowercase().as_str()) {
-                        break Decision::Decline { reason: reason.into() };
-                    }
-                }
-            }
+        let mut calls = report.messages.iter().flat_map(Message::tool_calls);
+        let Some((call, proposal)) = calls.find_map(|call| Some((call, call.awaited()?))) else {
+            return Ok(Asked::Left);
         };
-        self.engine.decide(run, Some(&call.id), &decision).await.map(|_| Asked::Answered)
+        Ok(match consent::ask_approval(proposal).await? {
+            Asked::Answered(decision) => Asked::Answered(_ = self.engine.decide(run, Some(&call.id), &decision).await?),
+            Asked::Interrupted => Asked::Interrupted,
+            Asked::Left => Asked::Left,
+        })
+    }
+
+    /// With nobody to ask, the tool hears that nobody chose.
+    async fn answer(&self, question: &OpenQuestion) -> Result<()> {
+        loop {
+            let is_asking = keyboard::is_present() && !self.format.is_json();
+            let response = if is_asking { consent::ask_question(question).await? } else { Response::Cancel };
+            match self.engine.respond(&question.question_id, response) {
+                Err(error) if error.code == ErrorCode::InvalidInput => output::note(error),
+                _ => return Ok(()),
+            }
+        }
     }
 
     async fn explain(&self, id: &RunId, status: RunStatus) -> Result<()> {
@@ -209,12 +232,20 @@ impl Terminal {
         }
         let report = self.engine.run_report(id).await?;
         note_sources(&report.messages);
+        if report.run.undo == Some(UndoState::Possible) && !status.is_live() {
+            let folder = self.engine.folder_of(&report.run.thread_id).await.unwrap_or_default();
+            output::aside(&format!("Files changed in {}. Undo with: bobbin run undo {id}\n", folder.display()), true);
+        }
         match status {
             RunStatus::Completed => {}
             RunStatus::Failed => {
                 output::note(format_args!("Your message is kept. Try again with: bobbin run resume {id}"))
             }
             RunStatus::RequiresAction => {
+                let waiting = report.messages.iter().flat_map(Message::tool_calls).filter_map(ToolCall::awaited);
+                waiting
+                    .filter(|_| !keyboard::is_present())
+                    .for_each(|proposal| output::aside(&consent::proposal_text(proposal), false));
                 output::note(format_args!("Waiting for approval. Answer with: bobbin run approve {id} (or decline)"));
             }
             _ => output::note(format_args!(

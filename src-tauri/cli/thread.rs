@@ -1,12 +1,11 @@
 use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
-use bobbin_domain::{Error, Message, Result, Run, Shelf, ThreadId, word};
+use bobbin_domain::{Error, Grant, Message, Part, Result, Run, Shelf, ThreadId, word};
 use bobbin_engine::{Engine, ThreadChange, Transcript};
 use serde_json::{Value, json};
 
-use crate::keyboard::{self, Reply};
-use crate::{input, output};
+use crate::{input, keyboard, output};
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
@@ -33,7 +32,7 @@ pub enum Verb {
         /// The message, or - to read it from standard input
         text: String,
     },
-    /// Change a thread's title, or pin it
+    /// Change a thread's title or folder, or pin it
     #[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
     Edit {
         id: String,
@@ -41,7 +40,25 @@ pub enum Verb {
         title: Option<String>,
         #[arg(long, value_name = "true|false", group = "change")]
         pinned: Option<bool>,
+        /// The folder that its tools work in
+        #[arg(long, value_name = "DIR", group = "change")]
+        folder: Option<String>,
+        /// Go back to the thread's private folder
+        #[arg(long, group = "change", conflicts_with = "folder")]
+        private_folder: bool,
     },
+    /// Print the folder that a thread's tools work in
+    Folder { id: String },
+    /// List what agents may do in a thread without asking
+    Grants {
+        id: String,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Stop asking about one kind of call in a thread
+    Allow { id: String, what: Allowance },
+    /// Take back a grant, by the name that `grants` lists
+    Revoke { id: String, grant: String },
     /// Write threads to a file
     #[command(after_help = "Example:\n  bobbin thread export --all --format md --out history.md")]
     Export {
@@ -77,6 +94,29 @@ pub enum ExportFormat {
     Md,
 }
 
+#[derive(Clone, clap::ValueEnum)]
+pub enum Allowance {
+    /// Changes to files in its folder
+    Edits,
+    /// Commands in the sandbox
+    Commands,
+    /// The network, for commands in the sandbox
+    Network,
+    /// Reading any public site
+    Sites,
+}
+
+impl From<Allowance> for Grant {
+    fn from(allowance: Allowance) -> Self {
+        match allowance {
+            Allowance::Edits => Self::Edits,
+            Allowance::Commands => Self::Commands,
+            Allowance::Network => Self::Network,
+            Allowance::Sites => Self::PublicSites,
+        }
+    }
+}
+
 pub fn message_json(message: &Message) -> Value {
     let mut shown = json!(message);
     shown["text"] = message.text().into();
@@ -108,13 +148,24 @@ pub async fn perform(engine: &Engine, verb: Verb) -> Result<()> {
         }
         Verb::Show { id, json } => show(engine.transcript(&id.into()).await?, json),
         Verb::Add { id, text } => output::line(engine.add_message(&id.into(), &input::text_or_stdin(text)?).await?),
-        Verb::Edit { id, title, pinned } => {
+        Verb::Edit { id, title, pinned, folder, private_folder } => {
             let id = ThreadId::from(id);
-            for change in title.map(ThreadChange::Title).into_iter().chain(pinned.map(ThreadChange::Pinned)) {
+            let folder = (private_folder || folder.is_some()).then_some(ThreadChange::Folder(folder));
+            for change in
+                folder.into_iter().chain(title.map(ThreadChange::Title)).chain(pinned.map(ThreadChange::Pinned))
+            {
                 engine.change_thread(&id, change).await?;
             }
             Ok(())
         }
+        Verb::Folder { id } => output::line(engine.folder_of(&id.into()).await?.display()),
+        Verb::Grants { id, json } => {
+            let grants = engine.thread(&id.into()).await?.grants;
+            let rows = grants.iter().map(|grant| [grant.key(), grant.label()]);
+            if json { output::json(&grants) } else { output::table(rows, "Nothing is allowed for this whole thread.") }
+        }
+        Verb::Allow { id, what } => engine.grant(&id.into(), what.into()).await,
+        Verb::Revoke { id, grant } => engine.revoke(&id.into(), &grant).await,
         Verb::Export { id, format: ExportFormat::Md, out, .. } => export(engine, id.map(ThreadId::from), out).await,
         Verb::Delete { id, forever: true, yes } => erase(engine, &id.into(), yes).await,
         Verb::Delete { id, .. } => {
@@ -139,8 +190,13 @@ fn show(Transcript { thread, messages, runs }: Transcript, as_json: bool) -> Res
             message.author.as_ref().map_or("You".into(), |author| format!("{} ({})", author.agent, author.model));
         text += &format!("\n── {speaker}, {}\n", message.created_at.local("%Y-%m-%d %H:%M"));
         text.extend(message.texts().map(|words| format!("{}\n", words.trim_end())));
+        for part in &message.parts {
+            if let Part::Attachment(attachment) = part {
+                text += &format!("(Attached: {})\n", attachment.name);
+            }
+        }
         for call in message.tool_calls() {
-            let result = if call.has_ended() { call.result().output } else { "(no result yet)".into() };
+            let result = if call.has_ended() { call.result().into_owned().output } else { "(no result yet)".into() };
             text += &format!("→ {} {}\n← {result}\n", call.name, call.arguments);
         }
     }
@@ -171,14 +227,7 @@ async fn export(engine: &Engine, id: Option<ThreadId>, out: PathBuf) -> Result<(
 
 async fn erase(engine: &Engine, id: &ThreadId, confirmed: bool) -> Result<()> {
     let title = engine.thread(id).await?.title;
-    if !confirmed {
-        if !keyboard::is_present() {
-            return Err(Error::invalid("Erasing cannot be undone. Add --yes to confirm it."));
-        }
-        let question = format!("Erase \"{title}\" and all its messages? This cannot be undone. [y/N] ");
-        if !matches!(keyboard::prompt(&question, &[]).await?, Reply::Line(answer) if keyboard::is_yes(&answer)) {
-            return Err(Error::invalid("Nothing was erased."));
-        }
-    }
+    let question = format!("Erase \"{title}\", all its messages and its private folder? This cannot be undone.");
+    keyboard::confirm(confirmed, &question, "Nothing was erased.").await?;
     engine.erase_thread(id).await
 }

@@ -3,13 +3,14 @@
 use bobbin_domain::*;
 use bobbin_engine::*;
 use serde::Serialize;
+use serde_json::{Map, Value};
 use tauri::{AppHandle, Manager};
-use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
 use crate::clipboard::{self, ClipFormat};
 use crate::preferences::{self, Preferences};
 use crate::shell::{self, Shell};
+use crate::{dialogs, opening};
 
 macro_rules! commands {
     (|$app:ident, $engine:ident| $($name:ident($($argument:ident: $type:ty),*) -> $reply:ty = $body:expr;)*) => {
@@ -37,6 +38,16 @@ macro_rules! commands {
     };
 }
 
+/// What the Tools page shows.
+#[derive(Serialize, TS)]
+struct Tools {
+    own: Vec<OwnToolState>,
+    servers: Vec<ServerState>,
+    search: Option<WebSearch>,
+    /// What an OAuth client has to be registered with.
+    redirect_url: &'static str,
+}
+
 /// What every screen needs.
 #[derive(Serialize, TS)]
 struct Setup {
@@ -44,6 +55,8 @@ struct Setup {
     providers: Vec<Provider>,
     settings: Settings,
     spending: Spending,
+    /// The tools that work in a thread's folder.
+    folder_tools: Vec<String>,
 }
 
 #[derive(Serialize, TS)]
@@ -57,7 +70,13 @@ struct Start {
 
 async fn read_setup(engine: &Engine) -> Result<Setup> {
     let (agents, providers) = (engine.agents().await?, engine.providers().await?);
-    Ok(Setup { agents, providers, settings: engine.settings().await?, spending: engine.spending().await? })
+    Ok(Setup {
+        agents,
+        providers,
+        settings: engine.settings().await?,
+        spending: engine.spending().await?,
+        folder_tools: engine.folder_tools().await?,
+    })
 }
 
 commands! {
@@ -81,7 +100,30 @@ commands! {
     refresh_models(provider: ProviderId) -> Vec<ModelOption> = engine.refresh_models(&provider).await;
     model(model: ModelRef) -> ModelOption = engine.model(&model).await;
 
-    tools() -> Vec<ToolInfo> = Ok(engine.tools());
+    tools() -> Tools = Ok(Tools {
+        own: engine.own_tools().await?,
+        servers: engine.servers().await?,
+        search: engine.web_search().await?,
+        redirect_url: REDIRECT_URL,
+    });
+    tool_groups() -> Vec<ToolGroup> = engine.tool_groups().await;
+    try_tool(name: String, values: Map<String, Value>) -> Trial = engine.try_tool(&name, values).await;
+    save_own_tool(form: OwnToolForm, is_new: bool) -> OwnTool = engine.save_own_tool(form, is_new).await;
+    remove_own_tool(name: String) -> () = engine.remove_own_tool(&name).await;
+    save_web_search(form: Option<SearchForm>) -> () = engine.save_web_search(form).await;
+
+    read_pasted_servers(text: String) -> Vec<PastedServer> = engine.read_pasted_servers(&text);
+    save_server(form: ConnectorForm, is_new: bool) -> McpServer = engine.save_server(form, is_new).await;
+    remove_server(name: String) -> () = engine.remove_server(&name).await;
+    start_server(name: String) -> () = engine.start_server(&name).await;
+    stop_server(name: String) -> () = { engine.stop_server(&name).await; Ok(()) };
+    server_log(name: String) -> Vec<String> = Ok(engine.server_log(&name));
+    switch_server_tool(name: String, tool: String, on: bool) -> () = engine.switch_server_tool(&name, &tool, on).await;
+    sign_in(name: String, client_id: String, client_secret: String) -> () = sign_in_to(&engine, &name, client_id, client_secret).await;
+    sign_out(name: String) -> () = engine.sign_out(&name).await;
+    offers(agent: AgentId) -> Vec<Offers> = engine.offers_to(&engine.agent_named(agent.as_str()).await?.spec).await;
+    prompt_text(server: String, prompt: String, values: Map<String, Value>) -> String = engine.prompt_text(&server, &prompt, values).await;
+
     add_agent() -> Agent = engine.save_agent(None, engine.new_agent_spec(None).await?).await;
     add_assistant(model: ModelRef) -> Agent = engine.add_assistant(model).await;
     save_agent(id: AgentId, spec: AgentSpec) -> Agent = engine.save_agent(Some(id), spec).await;
@@ -103,46 +145,62 @@ commands! {
     follow(message: MessageId, part: usize) -> () = { shell::follow(&app, message, part); Ok(()) };
     unfollow(message: MessageId, part: usize) -> () = { shell::unfollow(&app, &message, part); Ok(()) };
 
-    draft(thread: Option<ThreadId>) -> String = engine.draft(thread.as_ref()).await;
+    draft(thread: Option<ThreadId>) -> Draft = engine.draft(thread.as_ref()).await;
     save_draft(thread: Option<ThreadId>, text: String) -> () = engine.save_draft(thread.as_ref(), &text).await;
+    attach_resource(thread: Option<ThreadId>, server: String, uri: String) -> Draft =
+        engine.replace_attachment(thread.as_ref(), &uri, Some(engine.resource(&server, &uri).await?)).await;
+    detach(thread: Option<ThreadId>, name: String) -> Draft = engine.replace_attachment(thread.as_ref(), &name, None).await;
     send(outgoing: Outgoing) -> Sent = engine.send(outgoing).await;
     edit_queued(thread: ThreadId, message: MessageId, text: String) -> () = engine.edit_queued(&thread, &message, &text).await;
-    take_back(thread: ThreadId, message: MessageId) -> String = engine.take_back(&thread, &message).await;
+    take_back(thread: ThreadId, message: MessageId) -> Draft = engine.take_back(&thread, &message).await;
     release_queue(thread: ThreadId) -> () = engine.release_queue(&thread).await;
 
     stop(run: RunId) -> () = engine.stop(&run).await;
     resume(run: RunId) -> RunId = engine.resume(&run).await;
     decide(run: RunId, call: String, decision: Decision) -> bool = engine.decide(&run, Some(&call), &decision).await;
+    respond(question: QuestionId, response: Response) -> () = engine.respond(&question, response);
+    grant(thread: ThreadId, grant: Grant) -> () = engine.grant(&thread, grant).await;
+    revoke(thread: ThreadId, key: String) -> () = engine.revoke(&thread, &key).await;
+    undo_preview(run: RunId) -> Vec<Reversal> = engine.undo_preview(&run).await;
+    undo(run: RunId, conflicts: Conflicts) -> Restored = engine.undo(&run, conflicts).await;
+
+    pick_folder() -> Option<String> = pick_folder_for(&app, &engine).await;
+    open_folder(thread: ThreadId) -> () = opening::folder(&engine.folder_of(&thread).await?);
+    open_file(message: MessageId, path: String) -> () = opening::file(&engine.made_file(&message, path).await?);
+    show_file(message: MessageId, path: String) -> () = opening::in_folder(&engine.made_file(&message, path).await?).await;
+    save_file(message: MessageId, path: String) -> Option<String> = dialogs::save_copy(&app, engine.made_file(&message, path).await?).await;
+    whole_output(result: ToolResult) -> String = engine.output_of(&result).await;
+    save_output(hash: String) -> Option<String> = save_stored(&app, &engine, &hash).await;
 
     copy_message(message: MessageId, format: ClipFormat) -> () = clipboard::copy(&app, engine.message_clip(&message).await?, format);
     copy_table(message: MessageId, part: usize, index: usize, format: ClipFormat) -> () =
         clipboard::copy(&app, engine.table_clip(&message, part, index).await?, format);
     copy_text(text: String) -> () = clipboard::copy_text(&app, text);
-    open_link(url: String) -> () = open(&url);
+    open_link(url: String) -> () = opening::link(&url);
 }
 
-/// The page never names a path: the user does, in the system's dialog. Returns the one they chose.
+async fn pick_folder_for(app: &AppHandle, engine: &Engine) -> Result<Option<String>> {
+    dialogs::folder(app).await.map(|folder| engine.check_folder(&folder)).transpose()
+}
+
 async fn export(app: &AppHandle, engine: &Engine, id: ThreadId) -> Result<Option<String>> {
-    let (chosen, choice) = tokio::sync::oneshot::channel();
-    let mut dialog = app.dialog().file().set_title("Export as Markdown").set_file_name(engine.export_name(&id).await?);
-    if let Some(window) = app.get_webview_window(crate::window::LABEL) {
-        dialog = dialog.set_parent(&window);
-    }
-    if let Ok(folder) = app.path().download_dir().or_else(|_| app.path().home_dir()) {
-        dialog = dialog.set_directory(folder);
-    }
-    dialog.save_file(|path| drop(chosen.send(path)));
-    let Some(file) = choice.await.ok().flatten().and_then(|path| path.into_path().ok()) else { return Ok(None) };
-    engine.export_markdown(&[id], &file).await?;
-    Ok(Some(file.display().to_string()))
+    let name = engine.export_name(&id).await?;
+    dialogs::save(app, "Export as Markdown", &name, async |file| engine.export_markdown(&[id], &file).await).await
 }
 
-/// The only way out of the window.
-fn open(url: &str) -> Result<()> {
-    if !safe_link(url) {
-        return Err(Error::invalid("Bobbin only opens web and mail addresses."));
-    }
-    let advice = "No program could open the link. Copy its address instead.";
-    tauri_plugin_opener::open_url(url, None::<&str>)
-        .map_err(|error| Error::new(ErrorCode::Internal, advice).with_detail(error))
+async fn save_stored(app: &AppHandle, engine: &Engine, hash: &str) -> Result<Option<String>> {
+    let bytes = engine.file(hash).await?;
+    dialogs::save(app, "Save the output", "output.txt", async |file| {
+        std::fs::write(file, bytes).map_err(dialogs::unsaved)
+    })
+    .await
+}
+
+/// It ends at once if no browser opens.
+async fn sign_in_to(engine: &Engine, name: &str, id: String, secret: String) -> Result<()> {
+    let secret = Some(secret.trim()).filter(|secret| !secret.is_empty()).map(Into::into);
+    let client = Some(OAuthClient { id: id.trim().into(), secret }).filter(|client| !client.id.is_empty());
+    let (opened, has_opened) = tokio::sync::oneshot::channel();
+    let signing_in = engine.sign_in(name, client, |url| drop(opened.send(opening::link(url.as_str()))));
+    tokio::try_join!(signing_in, async { has_opened.await.unwrap_or(Ok(())) }).map(drop)
 }

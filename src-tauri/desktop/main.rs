@@ -1,8 +1,11 @@
 //! The window: it presents the engine, and decides nothing.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod attention;
 mod clipboard;
 mod commands;
+mod dialogs;
+mod opening;
 mod preferences;
 mod shell;
 #[cfg(debug_assertions)]
@@ -38,6 +41,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    bobbin_engine::supervise_if_asked();
     let arguments = Arguments::parse();
     #[cfg(debug_assertions)]
     if arguments.print_types {
@@ -66,6 +70,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
         .plugin(tauri_plugin_store::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_clipboard_manager::init())
+        .plugin(tauri_plugin_notification::init())
         .manage(shell)
         .invoke_handler(commands::handler())
         .setup(|app| {

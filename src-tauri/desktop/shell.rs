@@ -50,6 +50,7 @@ pub fn forward_notices(app: AppHandle) {
     std::thread::spawn(move || {
         let mut batch = Vec::new();
         while notices.blocking_recv_many(&mut batch, 256) > 0 {
+            batch.iter().for_each(|notice| crate::attention::call_for(&app, notice));
             present(&app, |presenter| batch.drain(..).map(|notice| presenter.present(notice)).collect());
         }
     });

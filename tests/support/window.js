@@ -1,7 +1,7 @@
 // The real window, on a display of its own, driven through WebKit's WebDriver as a user would use it.
 
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Builder, Key } from "selenium-webdriver";
 import { PROGRAMS, ready } from "./computer.js";
@@ -192,6 +192,17 @@ export class Window {
     return this.computer.exec("xdotool", args);
   }
 
+  /** Answers one of the system's dialogs with Enter, after typing `text`, until `isDone`. */
+  async answerDialog(title, isDone, text) {
+    const dialog = await until(() => this.xdotool("search", "--onlyvisible", "--name", `^${title}$`).trim());
+    await until(async () => {
+      if (await isDone()) return true;
+      this.xdotool("windowfocus", "--sync", dialog);
+      if (text) this.xdotool("key", "ctrl+l", "ctrl+a", "type", "--delay", "0", text);
+      this.xdotool("sleep", "0.3", "key", "Return", "sleep", "0.3");
+    });
+  }
+
   clipboard(type = "UTF8_STRING") {
     return this.computer.exec("xclip", ["-selection", "clipboard", "-out", "-target", type]);
   }
@@ -200,6 +211,14 @@ export class Window {
   screenshot(file) {
     this.computer.exec("import", ["-window", this.id, file]);
   }
+}
+
+/** Gives the computer a desktop opener that notes what it is given in `~/opened`. */
+export function recordOpening(computer) {
+  const programs = join(computer.folder, "bin");
+  mkdirSync(programs);
+  writeFileSync(join(programs, "xdg-open"), '#!/bin/sh\nprintf %s "$1" >"$HOME/opened"\n', { mode: 0o755 });
+  computer.env.PATH = `${programs}:${computer.env.PATH}`;
 }
 
 /** As `ready`, with the window open. Titles are not asked for, so that the script holds only answers. */

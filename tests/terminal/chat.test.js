@@ -71,7 +71,7 @@ test("each call is put to the person, until they say yes or no", async (t) => {
   model.will(asksTime("a", "b"), say("Done."));
   const terminal = inTerminal(computer, "ask Time?");
   for (const answer of ["what?", "y", "no, once is enough"]) {
-    await terminal.sees("Allow current_time {}?");
+    await terminal.sees("Allow? ");
     terminal.type(`${answer}\r`);
     await terminal.sees(answer === "y" ? "\n" : answer);
   }
@@ -83,11 +83,11 @@ test("at an approval Ctrl-C stops the run, and Ctrl-D leaves it waiting", async 
   const { computer, model } = await ready(t, careful);
   model.will(asksTime("a"), asksTime("b"));
   const terminal = await chatting(computer, "A");
-  await terminal.sees("Allow current_time");
+  await terminal.sees("Allow? ");
   terminal.type(CTRL_C);
   await terminal.sees("> ");
   terminal.type("B\r");
-  await terminal.sees("Allow current_time");
+  await terminal.sees("Allow? ");
   terminal.type(CTRL_D);
   assert.equal(await terminal.ended, 3);
   assert.deepEqual(await runStatuses(computer), ["cancelled", "requires_action"]);

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { call, finish, gate, ModelServer, reasoning, refuse, say, stream, text } from "../support/model-server.js";
 import { eventually, until } from "../support/wait.js";
-import { readyWindow } from "../support/window.js";
+import { readyWindow, recordOpening } from "../support/window.js";
 
 test("markup from the user, the model, a tool call and an error stays text, and nothing loads", async (t) => {
   const { computer, model, window } = await readyWindow(t);
@@ -60,13 +60,7 @@ test("the page can neither make a request, nor navigate, nor use a plugin", asyn
 });
 
 test("a link opens in the user's browser, and the window stays where it is", async (t) => {
-  const before = (computer) => {
-    const programs = join(computer.folder, "bin");
-    mkdirSync(programs);
-    writeFileSync(join(programs, "xdg-open"), '#!/bin/sh\nprintf %s "$1" >"$HOME/opened"\n', { mode: 0o755 });
-    computer.env.PATH = `${programs}:${computer.env.PATH}`;
-  };
-  const { computer, model, window } = await readyWindow(t, { before });
+  const { computer, model, window } = await readyWindow(t, { before: recordOpening });
   const url = `${model.origin}/page?a=1&b=$(x);y`;
   model.will(say(`See [this page](<${url}>).`));
   await window.send("Link?");

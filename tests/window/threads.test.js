@@ -78,11 +78,7 @@ test("a thread is exported as Markdown to the file that the user names", async (
   await until(async () => !(await window.has("Stop")));
   await window.click("Export as Markdown");
 
-  const dialog = await until(() => window.xdotool("search", "--onlyvisible", "--name", "^Export as Markdown$").trim());
-  await until(async () => {
-    if (await window.shows("Exported as Markdown")) return true;
-    window.xdotool("windowfocus", "--sync", dialog, "key", "Return");
-  });
+  await window.answerDialog("Export as Markdown", () => window.shows("Exported as Markdown"));
   const exported = readFileSync(join(computer.userHome, "What is a bobbin.md"), "utf8");
   assert.match(exported, /^# What is a bobbin\?\n[^]*## You\n[^]*## Helper\n[^]*A \*\*spool\*\* for thread\./);
 });

@@ -6,6 +6,8 @@
   import PageHeader from "../app/PageHeader.svelte";
   import { setup } from "../app/setup.svelte";
   import Avatar from "../kit/Avatar.svelte";
+  import SideItem from "../kit/SideItem.svelte";
+  import SideList from "../kit/SideList.svelte";
   import AgentPage from "./AgentPage.svelte";
 
   let { id }: { id?: AgentId } = $props();
@@ -25,33 +27,22 @@
   }
 </script>
 
-<nav aria-label="Agents">
-  <div class="top row">
-    <h2 class="label grow">Agents</h2>
+<SideList title="Agents">
+  {#snippet action()}
     <button class="icon-button" aria-label="New agent" title="New agent" onclick={add}><Plus size={17} /></button>
-  </div>
-  <div class="list">
-    {#each setup.agents as agent (agent.id)}
-      <button
-        class="item"
-        aria-current={agent.id === current?.id ? "page" : undefined}
-        title={agent.name}
-        onclick={() => navigation.go({ page: "agents", id: agent.id })}
-      >
-        <Avatar name={agent.name} colour={agent.colour} />
-        <span class="words grow">
-          <span class="row">
-            <span class="ellipsis" dir="auto">{agent.name}</span>
-            {#if agent.is_default}<span class="badge">Default</span>{/if}
-          </span>
-          <span class="note ellipsis muted small">
-            <bdi>{agent.description || agent.model?.model || "No model yet"}</bdi>
-          </span>
-        </span>
-      </button>
-    {/each}
-  </div>
-</nav>
+  {/snippet}
+  {#each setup.agents as agent (agent.id)}
+    <SideItem
+      title={agent.name}
+      note={agent.description || agent.model?.model || "No model yet"}
+      badge={agent.is_default ? "Default" : undefined}
+      current={agent.id === current?.id}
+      onclick={() => navigation.go({ page: "agents", id: agent.id })}
+    >
+      <Avatar name={agent.name} colour={agent.colour} />
+    </SideItem>
+  {/each}
+</SideList>
 {#if current}
   {#key current.id}<AgentPage agent={current} isNew={current.id === added} />{/key}
 {:else}
@@ -66,43 +57,6 @@
 {/if}
 
 <style>
-  nav {
-    display: flex;
-    flex: none;
-    flex-direction: column;
-    inline-size: 236px;
-    border-inline-end: 1px solid var(--line);
-  }
-
-  .top {
-    flex: none;
-    block-size: 50px;
-    padding-inline: 20px 12px;
-  }
-
-  .list {
-    padding-inline: 10px;
-    overflow-y: auto;
-  }
-
-  .item {
-    block-size: 50px;
-  }
-
-  .note {
-    display: block;
-    font-weight: var(--weight);
-  }
-
-  .badge {
-    padding-inline: 6px;
-    border-radius: 8px;
-    background: var(--accent-soft);
-    color: var(--accent);
-    font-size: 11px;
-    font-weight: 550;
-  }
-
   .empty {
     flex: 1;
     align-items: center;
@@ -112,28 +66,5 @@
 
   h1 {
     font-size: 20px;
-  }
-
-  @media (width < 1000px) {
-    nav {
-      inline-size: 55px;
-    }
-
-    h2,
-    .words {
-      display: none;
-    }
-
-    .top {
-      padding-inline: 13px;
-    }
-
-    .list {
-      padding-inline: 6px;
-    }
-
-    .item {
-      block-size: 42px;
-    }
   }
 </style>

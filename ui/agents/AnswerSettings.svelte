@@ -20,7 +20,9 @@
     ["As the model sees fit", { kind: "auto" }],
     ["Never", { kind: "none" }],
     ["Always start with a tool", { kind: "required" }],
-    ...tools.map(({ tool }): [string, ToolChoice] => [`Always start with ${tool}`, { kind: "tool", name: tool }]),
+    ...tools
+      .filter(({ tool }) => !tool.startsWith("mcp:"))
+      .map(({ tool }): [string, ToolChoice] => [`Always start with ${tool}`, { kind: "tool", name: tool }]),
   ]);
 
   let schema = $state(generation.output_schema ? JSON.stringify(generation.output_schema, null, 2) : "");

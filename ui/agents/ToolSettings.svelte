@@ -1,54 +1,35 @@
 <script lang="ts">
   import Globe from "@lucide/svelte/icons/globe";
-  import Wrench from "@lucide/svelte/icons/wrench";
-  import { call } from "../api/call";
-  import type { AgentSpec, ToolInfo } from "../api/types";
+  import { call, coalesced } from "../api/call";
+  import type { AgentSpec, ToolGroup } from "../api/types";
+  import { onUpdate } from "../api/updates";
+  import { navigation } from "../app/navigation.svelte";
+  import ToolGroupRows from "./ToolGroupRows.svelte";
 
   let { spec = $bindable(), modelCallsTools }: { spec: AgentSpec; modelCallsTools: boolean } = $props();
+  let groups = $state.raw<ToolGroup[]>([]);
 
-  function give(tool: ToolInfo, given: boolean): void {
-    const others = spec.tools.filter((grant) => grant.tool !== tool.name);
-    spec.tools = given ? [...others, { tool: tool.name, approval: tool.default_approval }] : others;
-    const choice = spec.generation.tool_choice;
-    if (!given && choice.kind === "tool" && choice.name === tool.name) spec.generation.tool_choice = { kind: "auto" };
-  }
+  const refresh = coalesced(async () => void (groups = await call("tool_groups")));
+  void refresh();
+  $effect(() => onUpdate(({ kind }) => (kind === "tools" || kind === "everything") && refresh()));
 </script>
 
 <section class="section">
-  <h2 class="label">Tools</h2>
+  <div class="row">
+    <h2 class="label grow">Tools</h2>
+    <button class="link small" onclick={() => navigation.go({ page: "tools" })}>Add tools</button>
+  </div>
   <div class="card">
-    {#await call("tools") then tools}
-      {#each tools as tool (tool.name)}
-        {const grant = $derived(spec.tools.find((grant) => grant.tool === tool.name))}
-        <div class="card-row">
-          <Wrench size={16} color="var(--muted)" />
-          <strong>{tool.title}</strong>
-          <span class="grow ellipsis muted">{tool.note}</span>
-          {#if grant}
-            <select class="input compact small" aria-label="Approval: {tool.title}" bind:value={grant.approval}>
-              <option value="allow">Always</option>
-              <option value="ask">Ask</option>
-            </select>
-          {/if}
-          <input
-            class="switch"
-            type="checkbox"
-            role="switch"
-            aria-label={tool.title}
-            bind:checked={() => !!grant, (given) => give(tool, given)}
-          />
-        </div>
-      {/each}
-    {/await}
+    {#each groups as group (group.kind + group.title)}<ToolGroupRows {group} bind:spec />{/each}
     <div class="card-row">
       <Globe size={16} color="var(--muted)" />
-      <strong>Search the web</strong>
-      <span class="grow ellipsis muted">by the service itself, where it offers that</span>
+      <strong>The provider's own search</strong>
+      <span class="grow ellipsis muted">where it offers one</span>
       <input
         class="switch"
         type="checkbox"
         role="switch"
-        aria-label="Search the web"
+        aria-label="The provider's own search"
         bind:checked={spec.generation.web_search}
       />
     </div>

@@ -9,18 +9,61 @@ export type AgentId = string;
  */
 export type AgentSpec = { name: string, description: string, colour: Colour, instructions: string, model: ModelRef | null, tools: Array<ToolGrant>, generation: Generation, limits: RunLimits, };
 
-export type Approval = "ask" | "allow";
+export type Approval = "off" | "ask" | "allow";
+
+/**
+ * Text that the user sends along with a message.
+ */
+export type Attachment = { name: string, text: string, };
 
 /**
  * Who wrote an answer, as they were then.
  */
 export type Author = { revision: RevisionId, agent: string, colour: Colour, provider: string, model: string, };
 
-export type CallState = { "status": "requested" } | { "status": "awaiting_approval" } | { "status": "approved" } | { "status": "dispatched", at: Timestamp, } | { "status": "ended" } & ToolResult;
+export type CallState = { "status": "requested" } | { "status": "awaiting_approval" } & Proposal | { "status": "approved" } & Proposal | { "status": "dispatched", at: Timestamp, 
+/**
+ * What it has written so far.
+ */
+output: string, } | { "status": "ended" } & ToolResult;
+
+export type ChangeKind = "created" | "changed" | "deleted";
+
+/**
+ * What one call did to the thread's folder.
+ */
+export type Changes = { 
+/**
+ * The thread's folder at the time, unless it was the private one.
+ */
+folder: string | null, 
+/**
+ * The first few.
+ */
+files: Array<FileChange>, count: number, 
+/**
+ * Of an edit.
+ */
+diff: Diff | null, 
+/**
+ * The images among the files, as they were then.
+ */
+pictures: Array<Image>, undone: boolean, };
 
 export type ClipFormat = "markdown" | "rich_text";
 
 export type Colour = "indigo" | "teal" | "rust" | "plum" | "blue" | "green" | "rose" | "slate";
+
+/**
+ * What to do with files that someone else has changed too.
+ */
+export type Conflicts = "refuse" | "keep" | "overwrite";
+
+export type ConnectorForm = { name: string, target: TargetForm, 
+/**
+ * A program's variables, or a request's headers.
+ */
+secrets: Array<NamedKeyForm>, };
 
 /**
  * What a model is sent of a thread that is longer than its window.
@@ -60,14 +103,26 @@ scale: number,
  */
 fitted_for: string, };
 
-export type Decision = { "kind": "approve" } | { "kind": "decline", reason: string, };
+export type Decision = { "kind": "approve" } | { "kind": "approve_in_thread", offer: number, } | { "kind": "decline", reason: string, };
+
+export type Diff = { lines: Array<DiffLine>, 
+/**
+ * What the lines do not show, as a sentence: that the file is not text, or how many lines are left out.
+ */
+remark: string | null, };
+
+export type DiffLine = { kind: LineKind, 
+/**
+ * Without its line ending. For a gap, where the next line is, such as "line 40".
+ */
+text: string, };
 
 export type Effort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
 
 /**
  * What went wrong, at the grain at which a host offers a remedy.
  */
-export type ErrorCode = "invalid_input" | "not_found" | "name_taken" | "not_set_up" | "thread_busy" | "wrong_status" | "storage" | "newer_data" | "keyring_unavailable" | "key_missing" | "unauthorized" | "unknown_model" | "wrong_url" | "unreachable" | "certificate" | "timeout" | "rate_limit_exceeded" | "quota_exhausted" | "context_overflow" | "invalid_prompt" | "server_error" | "broken_stream" | "internal";
+export type ErrorCode = "invalid_input" | "not_found" | "name_taken" | "not_set_up" | "thread_busy" | "wrong_status" | "storage" | "newer_data" | "keyring_unavailable" | "key_missing" | "unauthorized" | "unknown_model" | "wrong_url" | "unreachable" | "certificate" | "timeout" | "rate_limit_exceeded" | "quota_exhausted" | "context_overflow" | "invalid_prompt" | "server_error" | "broken_stream" | "tool_server" | "sign_in_needed" | "internal";
 
 /**
  * Something that happened in a run, told after it was saved.
@@ -80,13 +135,13 @@ seq: number, } & ({ "type": "run_status", status: RunStatus, usage: Usage | null
 /**
  * In US dollars; `None` unless every call's price is known.
  */
-cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, });
+cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, });
 
 export type EventKind = { "type": "run_status", status: RunStatus, usage: Usage | null, 
 /**
  * In US dollars; `None` unless every call's price is known.
  */
-cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, };
+cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, };
 
 /**
  * A failure that the person has to hear of.
@@ -105,6 +160,26 @@ advice: string,
  */
 detail: string | null, };
 
+export type FieldChoice = { value: JsonValue, title: string, };
+
+export type FieldKind = "string" | "number" | "integer" | "boolean" | "array" | "object";
+
+export type FileChange = { 
+/**
+ * Relative to the thread's folder, with `/` between its names.
+ */
+path: string, kind: ChangeKind, 
+/**
+ * Its size afterwards.
+ */
+bytes: number, };
+
+export type FormField = { name: string, title: string, description: string, kind: FieldKind, required: boolean, default: JsonValue | null, 
+/**
+ * If there are any, the value is one of them or, for a list, some of them.
+ */
+choices: Array<FieldChoice>, };
+
 /**
  * How the model is to answer. What is not set is not sent.
  */
@@ -119,11 +194,9 @@ output_schema: JsonValue | null,
 web_search: boolean, };
 
 /**
- * Gateways take keys in headers of their own, so every value is kept as a key is.
+ * Something that agents may do in one thread without asking again.
  */
-export type Header = { name: string, value: Secret, };
-
-export type HeaderForm = { name: string, value: KeyForm, };
+export type Grant = { "kind": "edits" } | { "kind": "commands" } | { "kind": "network" } | { "kind": "public_sites" } | { "kind": "site", name: string, } | { "kind": "private_site", name: string, } | { "kind": "tool", name: string, definition: string, };
 
 /**
  * A tool that the service runs by itself, such as its web search.
@@ -151,9 +224,33 @@ export type KeyForm = { "kind": "keep" } | { "kind": "keyring", "value": string 
  */
 export type KeyId = string;
 
+export type LineKind = "same" | "removed" | "added" | "gap";
+
+export type McpPrompt = { name: string, title: string | null, description: string, arguments: Array<FormField>, };
+
+export type McpResource = { uri: string, name: string, description: string, media_type: string | null, };
+
+export type McpServer = { name: string, target: Target, 
+/**
+ * A program's variables, or a request's headers.
+ */
+secrets: Array<NamedSecret>, 
+/**
+ * Its tools that no agent gets.
+ */
+off: Array<string>, 
+/**
+ * Where its OAuth tokens are.
+ */
+sign_in: Secret | null, };
+
+export type McpStatus = { "kind": "stopped" } | { "kind": "starting" } | { "kind": "connected", name: string, version: string, protocol: string, } | { "kind": "needs_sign_in" } | { "kind": "failed", error: Failure, };
+
 export type MessageId = string;
 
 export type MessageStatus = "in_progress" | "completed" | "incomplete" | "abandoned" | "deleted";
+
+export type Method = "get" | "post" | "put" | "patch" | "delete";
 
 export type ModelOption = { provider: ProviderId, id: string, context_window: number | null, max_output: number | null, price: Price | null, calls_tools: boolean | null, reasons: boolean | null, 
 /**
@@ -167,12 +264,37 @@ reasons_by_budget: boolean | null,
 /**
  * Whether it accepts a temperature and a top P.
  */
-takes_sampling: boolean | null, returns_images: boolean | null, };
+takes_sampling: boolean | null, sees_images: boolean | null, returns_images: boolean | null, };
 
 /**
  * A model at a provider.
  */
 export type ModelRef = { provider: ProviderId, model: string, };
+
+/**
+ * A header or a variable.
+ */
+export type NamedKeyForm = { name: string, value: KeyForm, };
+
+/**
+ * A header or a variable. Any may hold a key, so every value is kept as a key is.
+ */
+export type NamedSecret = { name: string, value: Secret, };
+
+export type Offer = { 
+/**
+ * A button's words.
+ */
+label: string, grants: Array<Grant>, };
+
+/**
+ * A question as the user is shown it.
+ */
+export type OpenQuestion = { question_id: QuestionId, call_id: string, 
+/**
+ * The tool that asks.
+ */
+name: string, message: string, fields: Array<FormField>, url: string | null, };
 
 export type Outcome = "succeeded" | "failed" | "declined" | "not_run" | "unknown";
 
@@ -184,14 +306,43 @@ thread: ThreadId | null,
 /**
  * Sticks to the thread. `None` keeps the one it has.
  */
-recipient: Recipient | null, text: string, };
+recipient: Recipient | null, 
+/**
+ * The folder for its tools. It sticks too.
+ */
+folder: string | null, text: string, };
+
+export type OwnTool = { name: string, description: string, parameters: Array<Parameter>, target: Target, 
+/**
+ * A program's variables, or a request's headers.
+ */
+secrets: Array<NamedSecret>, };
+
+export type OwnToolForm = { description: string, parameters: Array<Parameter>, name: string, target: TargetForm, 
+/**
+ * A program's variables, or a request's headers.
+ */
+secrets: Array<NamedKeyForm>, };
+
+export type OwnToolState = { config: OwnTool, target: TargetForm, 
+/**
+ * For trying it.
+ */
+fields: Array<FormField>, };
 
 export type Page = { messages: Array<ShownMessage>, };
+
+export type Parameter = { name: string, kind: FieldKind, description: string, required: boolean, };
 
 /**
  * One piece of a message.
  */
-export type Part = { "type": "text", text: string, } | { "type": "reasoning", text: string, } | { "type": "tool_call" } & ToolCall | { "type": "hosted_call" } & HostedCall | { "type": "image" } & Image | { "type": "sources", sources: Array<Source>, } | { "type": "damaged" };
+export type Part = { "type": "text", text: string, } | { "type": "reasoning", text: string, } | { "type": "tool_call" } & ToolCall | { "type": "hosted_call" } & HostedCall | { "type": "image" } & Image | { "type": "attachment" } & Attachment | { "type": "sources", sources: Array<Source>, } | { "type": "damaged" };
+
+/**
+ * A server from pasted JSON, for the user to look over. Nothing has been saved or started.
+ */
+export type PastedServer = { name: string, target: TargetForm, secrets: Array<[string, string]>, remarks: Array<string>, };
 
 /**
  * Gives one element a new ending: from the place named on, its content becomes `html`.
@@ -233,10 +384,37 @@ local: boolean,
  */
 key_variable: string | null, keys_page: string | null, };
 
+export type Preview = { "kind": "diff" } & Diff | { "kind": "text", text: string, } | { "kind": "address", url: string, site: string, private: boolean, };
+
 /**
  * US dollars per million tokens.
  */
 export type Price = { input: number, output: number, cache_read: number | null, cache_write: number | null, };
+
+/**
+ * Exactly what a call will do, as the user is shown it.
+ */
+export type Proposal = { 
+/**
+ * Completes "The agent wants to …", together with `subject`.
+ */
+action: string, subject: string, preview: Preview, 
+/**
+ * Whether it can be undone, in words. `None` where there is nothing to undo.
+ */
+undo: string | null, 
+/**
+ * Sentences that the user should read first.
+ */
+cautions: Array<string>, 
+/**
+ * Ways to allow this and its like for the rest of the thread, the narrowest first.
+ */
+offers: Array<Offer>, 
+/**
+ * Stands for all that was shown. An approval holds only while the call would still have the same.
+ */
+seal: string, };
 
 export type Protocol = "chat" | "responses" | "anthropic" | "gemini";
 
@@ -251,7 +429,7 @@ url: string,
 /**
  * The preset that it was made from or recognised as, which selects a dialect.
  */
-preset: string | null, key: Secret | null, headers: Array<Header>, 
+preset: string | null, key: Secret | null, headers: Array<NamedSecret>, 
 /**
  * A PEM file of authorities to trust besides the system's.
  */
@@ -260,9 +438,11 @@ ca_file: string | null, retries: number, };
 /**
  * A provider as a user describes it.
  */
-export type ProviderForm = { name: string, protocol: Protocol, url: string, preset: string | null, key: KeyForm | null, headers: Array<HeaderForm>, ca_file: string | null, retries: number | null, };
+export type ProviderForm = { name: string, protocol: Protocol, url: string, preset: string | null, key: KeyForm | null, headers: Array<NamedKeyForm>, ca_file: string | null, retries: number | null, };
 
 export type ProviderId = string;
+
+export type QuestionId = string;
 
 /**
  * A message that was sent while its thread had a live run.
@@ -286,6 +466,32 @@ agent: AgentId | null,
  */
 model: ModelRef | null, };
 
+export type Response = { "kind": "accept", values: { [key in string]: JsonValue }, } | { "kind": "decline" } | { "kind": "cancel" };
+
+export type Restored = { restored: Array<string>, 
+/**
+ * Kept conflicts, files without a copy, and files that could not be written. They can be tried again.
+ */
+left: Array<string>, };
+
+export type Reversal = { path: string, 
+/**
+ * What the run did.
+ */
+kind: ChangeKind, 
+/**
+ * What undoing will do.
+ */
+diff: Diff, 
+/**
+ * Someone else has changed it too, or may have.
+ */
+conflict: boolean, 
+/**
+ * No copy was kept, so it stays as it is.
+ */
+lost: boolean, };
+
 export type RevisionId = string;
 
 export type Role = "user" | "assistant";
@@ -299,6 +505,10 @@ resumes: RunId | null, author: Author, model: ModelRef, spend: Spend, error: Fai
  * Model calls that were answered.
  */
 turns: number, 
+/**
+ * `None` unless it has changed files.
+ */
+undo: UndoState | null, 
 /**
  * The newest message of the thread when the run last changed status.
  */
@@ -326,15 +536,51 @@ max_prompt_tokens: number | null, max_completion_tokens: number | null, };
 
 export type RunStatus = "queued" | "in_progress" | "requires_action" | "cancelling" | "completed" | "incomplete" | "failed" | "cancelled" | "expired";
 
+export type SavedDraft = { text: string, 
+/**
+ * Their names.
+ */
+attachments: Array<string>, };
+
+export type SearchForm = { service: SearchService, 
+/**
+ * Empty for the service's own.
+ */
+url: string, key: KeyForm | null, };
+
+export type SearchService = "searxng" | "brave" | "tavily";
+
 export type Secret = { 
 /**
- * The scheme, host and port that it was given for. It is sent nowhere else.
+ * The scheme, host and port, or else the program, that it was given for. It is sent nowhere else.
  */
 origin: string, place: SecretPlace, };
 
 export type SecretPlace = { "kind": "keyring", entry: KeyId, } | { "kind": "environment", variable: string, } | { "kind": "memory", entry: KeyId, };
 
 export type Sent = { "kind": "started", thread: ThreadId, run: RunId, } | { "kind": "queued", thread: ThreadId, message: MessageId, };
+
+export type ServerOffers = { server: string, prompts: Array<McpPrompt>, resources: Array<McpResource>, error: Failure | null, };
+
+export type ServerState = { config: McpServer, target: TargetForm, 
+/**
+ * In this process.
+ */
+status: McpStatus, 
+/**
+ * Its tools and its status in a few words.
+ */
+gist: string, 
+/**
+ * As it last listed them.
+ */
+tools: Array<ServerTool>, };
+
+export type ServerTool = { name: string, 
+/**
+ * What an agent's list of tools calls it.
+ */
+key: string, description: string, fields: Array<FormField>, on: boolean, };
 
 /**
  * What the window and the terminal share. The window's own preferences are kept apart.
@@ -352,7 +598,11 @@ monthly_budget: number | null, favourite_models: Array<ModelRef>, };
 /**
  * What every screen needs.
  */
-export type Setup = { agents: Array<Agent>, providers: Array<Provider>, settings: Settings, spending: Spending, };
+export type Setup = { agents: Array<Agent>, providers: Array<Provider>, settings: Settings, spending: Spending, 
+/**
+ * The tools that work in a thread's folder.
+ */
+folder_tools: Array<string>, };
 
 /**
  * A list of threads, newest first.
@@ -361,13 +611,37 @@ export type Shelf = "all" | "pinned" | "unpinned" | "trash";
 
 export type Shortfall = { run_id: RunId, sentence: string, error: Failure | null, };
 
+export type ShownCall = { 
+/**
+ * With its arguments laid out for reading.
+ */
+call: ToolCall, 
+/**
+ * Such as "Read", or "Ran" once it has.
+ */
+verb: string, 
+/**
+ * Such as the file or the command.
+ */
+subject: string, 
+/**
+ * Those of its changed files that may be handed to another program.
+ */
+openable: Array<string>, };
+
+export type ShownGrant = { key: string, label: string, };
+
 export type ShownMessage = { id: MessageId, depth: number, role: Role, status: MessageStatus, parts: Array<ShownPart>, author: Author | null, run_id: RunId | null, spend: Spend | null, reasoning_ms: number | null, created_at: Timestamp, 
 /**
  * The last run that ended here short of an answer.
  */
-shortfall: Shortfall | null, };
+shortfall: Shortfall | null, 
+/**
+ * The run that ended here, if it changed files.
+ */
+undo: [RunId, UndoState] | null, };
 
-export type ShownPart = { "type": "markdown", html: string, complete: boolean, } | { "type": "thought", html: string, complete: boolean, } | { "type": "call", call: ToolCall, title: string | null, done: string | null, } | Part;
+export type ShownPart = { "type": "markdown", html: string, complete: boolean, } | { "type": "thought", html: string, complete: boolean, } | { "type": "call" } & ShownCall | Part;
 
 /**
  * All that the window needs to show a thread's end, from one instant.
@@ -380,7 +654,7 @@ length: number, newest: Page, last_run: Run | null,
 /**
  * The event that says what the live run is waiting for.
  */
-delay: EventKind | null, queue: Array<QueuedMessage>, context: ContextView | null, };
+delay: EventKind | null, queue: Array<QueuedMessage>, context: ContextView | null, grants: Array<ShownGrant>, questions: Array<OpenQuestion>, };
 
 export type Source = { url: string, title: string, };
 
@@ -426,9 +700,24 @@ asked_thread: ThreadId | null, home: string, };
 
 export type StatusChange = { status: RunStatus, at: Timestamp, };
 
+/**
+ * Where a call goes.
+ */
+export type Target = { "kind": "program", command: string, arguments: Array<string>, 
+/**
+ * Where it starts. Otherwise the thread's folder for a tool, and the user's home for a server.
+ */
+directory: string | null, } | { "kind": "http", url: string, method: Method, };
+
+export type TargetForm = { "kind": "program", line: string, directory: string | null, } | { "kind": "http", url: string, method: Method, };
+
 export type Theme = "system" | "light" | "dark";
 
-export type Thread = { id: ThreadId, title: string, pinned: boolean, unread: boolean, 
+export type Thread = { id: ThreadId, title: string, 
+/**
+ * The folder that the user picked for its tools. Otherwise they get a private one.
+ */
+folder: string | null, grants: Array<Grant>, pinned: boolean, unread: boolean, 
 /**
  * The status of its live run, if it has one.
  */
@@ -442,7 +731,7 @@ agent: AgentId | null,
  */
 model: ModelRef | null, };
 
-export type ThreadChange = { "title": string } | { "recipient": Recipient } | { "pinned": boolean } | { "unread": boolean } | { "trashed": boolean };
+export type ThreadChange = { "title": string } | { "recipient": Recipient } | { "folder": string | null } | { "pinned": boolean } | { "unread": boolean } | { "trashed": boolean };
 
 /**
  * Where a page of threads ended.
@@ -471,28 +760,70 @@ id: string, name: string,
 arguments: string, state: CallState, };
 
 /**
- * A forced choice holds for a run's first model call only, or the run could never end.
+ * A forced choice holds only for the model call that follows the user's message, or the run could never end.
  */
 export type ToolChoice = { "kind": "auto" } | { "kind": "none" } | { "kind": "required" } | { "kind": "tool", "name": string };
 
-export type ToolGrant = { tool: string, approval: Approval, };
+export type ToolGrant = { 
+/**
+ * A tool's name, `mcp:SERVER`, or `mcp:SERVER/TOOL`, which goes before its server's.
+ */
+tool: string, approval: Approval, };
 
 /**
- * A tool as the user is told of it.
+ * Tools that are given to an agent together.
  */
-export type ToolInfo = { name: string, 
+export type ToolGroup = { kind: ToolKind, title: string, note: string, 
 /**
- * An imperative, such as "Check the time".
+ * Stands for all of a server's tools, also those that it lists later.
  */
-title: string, note: string, 
+key: string | null, tools: Array<ToolGrant>, };
+
 /**
- * What a call of it did, such as "Checked the time".
+ * Tools that a user thinks of as one.
  */
-done: string, default_approval: Approval, };
+export type ToolKind = "reading" | "editing" | "commands" | "pages" | "search" | "time" | "own" | "server";
 
-export type ToolResult = { outcome: Outcome, output: string, duration_ms: number, };
+export type ToolResult = { outcome: Outcome, 
+/**
+ * What the model is sent.
+ */
+output: string, 
+/**
+ * If `output` is trimmed, the hash under which the store keeps the whole.
+ */
+whole: string | null, duration_ms: number, 
+/**
+ * A few words for the user, such as "412 lines".
+ */
+note: string | null, 
+/**
+ * What the tool returned for the model to look at.
+ */
+images: Array<Image>, sources: Array<Source>, changes: Changes | null, };
 
-export type Update = { "kind": "run", event: Event, patches: Array<Patch>, } | { "kind": "part", message_id: MessageId, part: number, html: string, } | { "kind": "thread", id: ThreadId, } | { "kind": "everything" };
+/**
+ * What the Tools page shows.
+ */
+export type Tools = { own: Array<OwnToolState>, servers: Array<ServerState>, search: WebSearch | null, 
+/**
+ * What an OAuth client has to be registered with.
+ */
+redirect_url: string, };
+
+export type Trial = { 
+/**
+ * What a model would be sent.
+ */
+output: string, is_error: boolean, 
+/**
+ * As `data:` URLs.
+ */
+images: Array<string>, duration_ms: number, };
+
+export type UndoState = "possible" | "done";
+
+export type Update = { "kind": "run", event: Event, patches: Array<Patch>, } | { "kind": "part", message_id: MessageId, part: number, html: string, } | { "kind": "thread", id: ThreadId, } | { "kind": "tools" } | { "kind": "everything" };
 
 /**
  * Tokens as a service counted them.
@@ -507,6 +838,11 @@ input: number,
  */
 output: number, };
 
+/**
+ * Where `web_search` looks.
+ */
+export type WebSearch = { service: SearchService, url: string, key: Secret | null, };
+
 export type Commands = {
   start: { arguments: [], reply: Start },
   setup: { arguments: [], reply: Setup },
@@ -519,7 +855,23 @@ export type Commands = {
   models: { arguments: [{ provider: ProviderId }], reply: Array<ModelOption> },
   refresh_models: { arguments: [{ provider: ProviderId }], reply: Array<ModelOption> },
   model: { arguments: [{ model: ModelRef }], reply: ModelOption },
-  tools: { arguments: [], reply: Array<ToolInfo> },
+  tools: { arguments: [], reply: Tools },
+  tool_groups: { arguments: [], reply: Array<ToolGroup> },
+  try_tool: { arguments: [{ name: string, values: { [key in string]: JsonValue } }], reply: Trial },
+  save_own_tool: { arguments: [{ form: OwnToolForm, is_new: boolean }], reply: OwnTool },
+  remove_own_tool: { arguments: [{ name: string }], reply: null },
+  save_web_search: { arguments: [{ form: SearchForm | null }], reply: null },
+  read_pasted_servers: { arguments: [{ text: string }], reply: Array<PastedServer> },
+  save_server: { arguments: [{ form: ConnectorForm, is_new: boolean }], reply: McpServer },
+  remove_server: { arguments: [{ name: string }], reply: null },
+  start_server: { arguments: [{ name: string }], reply: null },
+  stop_server: { arguments: [{ name: string }], reply: null },
+  server_log: { arguments: [{ name: string }], reply: Array<string> },
+  switch_server_tool: { arguments: [{ name: string, tool: string, on: boolean }], reply: null },
+  sign_in: { arguments: [{ name: string, client_id: string, client_secret: string }], reply: null },
+  sign_out: { arguments: [{ name: string }], reply: null },
+  offers: { arguments: [{ agent: AgentId }], reply: Array<ServerOffers> },
+  prompt_text: { arguments: [{ server: string, prompt: string, values: { [key in string]: JsonValue } }], reply: string },
   add_agent: { arguments: [], reply: Agent },
   add_assistant: { arguments: [{ model: ModelRef }], reply: Agent },
   save_agent: { arguments: [{ id: AgentId, spec: AgentSpec }], reply: Agent },
@@ -537,15 +889,29 @@ export type Commands = {
   image_url: { arguments: [{ image: Image }], reply: string },
   follow: { arguments: [{ message: MessageId, part: number }], reply: null },
   unfollow: { arguments: [{ message: MessageId, part: number }], reply: null },
-  draft: { arguments: [{ thread: ThreadId | null }], reply: string },
+  draft: { arguments: [{ thread: ThreadId | null }], reply: SavedDraft },
   save_draft: { arguments: [{ thread: ThreadId | null, text: string }], reply: null },
+  attach_resource: { arguments: [{ thread: ThreadId | null, server: string, uri: string }], reply: SavedDraft },
+  detach: { arguments: [{ thread: ThreadId | null, name: string }], reply: SavedDraft },
   send: { arguments: [{ outgoing: Outgoing }], reply: Sent },
   edit_queued: { arguments: [{ thread: ThreadId, message: MessageId, text: string }], reply: null },
-  take_back: { arguments: [{ thread: ThreadId, message: MessageId }], reply: string },
+  take_back: { arguments: [{ thread: ThreadId, message: MessageId }], reply: SavedDraft },
   release_queue: { arguments: [{ thread: ThreadId }], reply: null },
   stop: { arguments: [{ run: RunId }], reply: null },
   resume: { arguments: [{ run: RunId }], reply: RunId },
   decide: { arguments: [{ run: RunId, call: string, decision: Decision }], reply: boolean },
+  respond: { arguments: [{ question: QuestionId, response: Response }], reply: null },
+  grant: { arguments: [{ thread: ThreadId, grant: Grant }], reply: null },
+  revoke: { arguments: [{ thread: ThreadId, key: string }], reply: null },
+  undo_preview: { arguments: [{ run: RunId }], reply: Array<Reversal> },
+  undo: { arguments: [{ run: RunId, conflicts: Conflicts }], reply: Restored },
+  pick_folder: { arguments: [], reply: string | null },
+  open_folder: { arguments: [{ thread: ThreadId }], reply: null },
+  open_file: { arguments: [{ message: MessageId, path: string }], reply: null },
+  show_file: { arguments: [{ message: MessageId, path: string }], reply: null },
+  save_file: { arguments: [{ message: MessageId, path: string }], reply: string | null },
+  whole_output: { arguments: [{ result: ToolResult }], reply: string },
+  save_output: { arguments: [{ hash: string }], reply: string | null },
   copy_message: { arguments: [{ message: MessageId, format: ClipFormat }], reply: null },
   copy_table: { arguments: [{ message: MessageId, part: number, index: number, format: ClipFormat }], reply: null },
   copy_text: { arguments: [{ text: string }], reply: null },

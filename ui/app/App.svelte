@@ -8,6 +8,7 @@
   import Sidebar from "../sidebar/Sidebar.svelte";
   import NewThread from "../thread/NewThread.svelte";
   import ThreadPage from "../thread/ThreadPage.svelte";
+  import ToolsPage from "../tools/ToolsPage.svelte";
   import { navigation } from "./navigation.svelte";
   import { preferences } from "./preferences.svelte";
   import { setup } from "./setup.svelte";
@@ -57,6 +58,8 @@
       {/key}
     {:else if place.page === "agents"}
       <AgentsPage id={place.id} />
+    {:else if place.page === "tools"}
+      <ToolsPage />
     {:else if place.page === "settings"}
       <SettingsPage />
     {:else if setup.agents.length === 0}

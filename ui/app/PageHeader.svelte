@@ -4,10 +4,10 @@
   import { navigation } from "./navigation.svelte";
 
   /** Without children it only holds the narrow window's way to the sidebar. */
-  let { children }: { children?: Snippet } = $props();
+  let { children, bare = !children }: { children?: Snippet; bare?: boolean } = $props();
 </script>
 
-<header class={["row", { bare: !children }]}>
+<header class={["row", { bare }]}>
   <button class="icon-button drawer" aria-label="Show the sidebar" onclick={() => (navigation.drawerOpen = true)}>
     <PanelLeft size={17} />
   </button>

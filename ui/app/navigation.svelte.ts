@@ -2,7 +2,8 @@ import type { AgentId, ThreadId } from "../api/types";
 import { OpenThread } from "../thread/open.svelte";
 import { preferences } from "./preferences.svelte";
 
-type Plain = { page: "new"; agent?: AgentId } | { page: "agents"; id?: AgentId } | { page: "settings" };
+type Plain =
+  { page: "new"; agent?: AgentId } | { page: "agents"; id?: AgentId } | { page: "tools" } | { page: "settings" };
 export type Place = Plain | { page: "thread"; open: OpenThread };
 
 /** How long the old page stays while a thread loads, in milliseconds. After that the wait is shown. */

@@ -31,6 +31,10 @@ class CurrentSetup {
     return this.agents.find((agent) => agent.id === id) ?? this.agents.find((agent) => agent.is_default);
   }
 
+  worksWithFiles(id: AgentId | null): boolean {
+    return !!this.agent(id)?.tools.some(({ tool }) => this.#value.folder_tools.includes(tool));
+  }
+
   provider(id: ProviderId | undefined): Provider | undefined {
     return this.providers.find((provider) => provider.id === id);
   }

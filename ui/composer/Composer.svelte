@@ -1,6 +1,9 @@
 <script lang="ts">
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
+  import Paperclip from "@lucide/svelte/icons/paperclip";
   import Square from "@lucide/svelte/icons/square";
+  import X from "@lucide/svelte/icons/x";
+  import { tick } from "svelte";
   import { call, failureOf } from "../api/call";
   import type { ContextView, Failure, Recipient, Run, ThreadId } from "../api/types";
   import { navigation } from "../app/navigation.svelte";
@@ -8,7 +11,10 @@
   import { count, dollars } from "../kit/format";
   import Problem from "../kit/Problem.svelte";
   import type { Draft } from "./draft.svelte";
+  import { hasServers } from "./offers.svelte";
   import RecipientPicker from "./RecipientPicker.svelte";
+  import ResourcePicker from "./ResourcePicker.svelte";
+  import SlashMenu from "./SlashMenu.svelte";
   import TextBox from "./TextBox.svelte";
 
   interface Props {
@@ -23,9 +29,13 @@
 
   let { draft, recipient, run, context, onrecipient, onsent }: Props = $props();
   let box: TextBox;
+  let menu = $state<SlashMenu>();
+  let attaching = $state(false);
   let failure = $state.raw<Failure>();
 
   const isEmpty = $derived(!/\S/.test(draft.text));
+  const agent = $derived(setup.agent(recipient.agent));
+  const slashed = $derived(/^\/(\S{0,100})$/.exec(draft.text)?.[1]);
   const { over_budget, budget, cost } = $derived(setup.spending);
 
   async function send(): Promise<void> {
@@ -37,6 +47,11 @@
     } catch (error) {
       failure = failureOf(error);
     }
+  }
+
+  function fill(text: string): void {
+    draft.text = text;
+    void tick().then(() => box.focus());
   }
 
   function stop(): void {
@@ -59,16 +74,39 @@
       <button class="link" onclick={() => navigation.go({ page: "settings" })}>Change the amount</button>
     </p>
   {/if}
+  {#if agent && hasServers(agent) && slashed !== undefined}
+    {#key agent.id}<SlashMenu bind:this={menu} {agent} typed={slashed} onfill={fill} />{/key}
+  {/if}
   <div class="box">
+    {#if draft.attachments.length > 0}
+      <div class="attachments row wrap">
+        {#each draft.attachments as name, index (index)}
+          <button class="chip" aria-label="Remove {name}" title="Remove" onclick={() => draft.detach(name)}>
+            <bdi class="ellipsis">{name}</bdi><X size={13} />
+          </button>
+        {/each}
+      </div>
+    {/if}
     <TextBox
       bind:this={box}
       label="Message"
       placeholder={run ? "Write a message to send after this answer" : "Write a message"}
       bind:value={() => draft.text, (text) => (draft.text = text)}
       onsubmit={send}
+      onkey={(event) => menu?.take(event)}
       onescape={() => run?.status !== "requires_action" && stop()}
     />
     <div class="controls row">
+      {#if hasServers(agent)}
+        <button
+          class="icon-button"
+          aria-label="Attach from a server"
+          title="Attach from a server"
+          onclick={() => (attaching = true)}
+        >
+          <Paperclip size={16} />
+        </button>
+      {/if}
       <RecipientPicker {recipient} onchange={changeRecipient} />
       <span class="grow"></span>
       {#if context?.window}
@@ -91,6 +129,7 @@
     </div>
   </div>
 </div>
+{#if attaching && agent}<ResourcePicker {agent} {draft} onclose={() => (attaching = false)} />{/if}
 
 <style>
   .composer {
@@ -116,6 +155,11 @@
   .controls {
     margin-block-start: 12px;
     margin-inline: -7px 6px;
+  }
+
+  .attachments {
+    gap: 6px;
+    margin-block-end: 10px;
   }
 
   .fullness {

@@ -7,9 +7,11 @@
     value: string;
     onsubmit: () => void;
     onescape: () => void;
+    /** Gets each key first, and returns whether it took it. */
+    onkey?: (event: KeyboardEvent) => boolean | undefined;
   }
 
-  let { label, placeholder, value = $bindable(), onsubmit, onescape }: Props = $props();
+  let { label, placeholder, value = $bindable(), onsubmit, onescape, onkey }: Props = $props();
   let box: HTMLTextAreaElement;
 
   /** Past this, measuring and spell-checking on every key would stall the window. */
@@ -23,6 +25,7 @@
   $effect(focus);
 
   function onkeydown(event: KeyboardEvent): void {
+    if (onkey?.(event)) return event.preventDefault();
     if (isSubmit(event)) onsubmit();
     else if (event.key === "Escape" && !isComposing(event)) onescape();
     else return;

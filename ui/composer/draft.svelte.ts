@@ -5,6 +5,10 @@ import type { Recipient, Sent, ThreadId } from "../api/types";
 export class Draft {
   readonly loaded: Promise<unknown>;
 
+  /** For the thread that this begins. */
+  folder = $state<string | null>(null);
+  attachments = $state.raw<string[]>([]);
+
   #text = $state("");
   readonly #thread: ThreadId | null;
   /** The engine takes commands in any order, so those that touch the draft wait for each other. */
@@ -13,7 +17,9 @@ export class Draft {
   constructor(thread: ThreadId | null) {
     this.#thread = thread;
     // Keys that were pressed before it arrived come after it.
-    this.#turn = this.loaded = call("draft", { thread }).then((saved) => (this.#text = saved + this.#text));
+    this.#turn = this.loaded = call("draft", { thread }).then((saved) => {
+      [this.#text, this.attachments] = [saved.text + this.#text, saved.attachments];
+    });
   }
 
   get text(): string {
@@ -30,8 +36,9 @@ export class Draft {
     const text = this.#text;
     this.#text = "";
     try {
-      const outgoing = { thread: this.#thread, recipient: this.#thread ? null : recipient, text };
+      const outgoing = { thread: this.#thread, recipient: this.#thread ? null : recipient, folder: this.folder, text };
       const sent = await this.#inTurn(() => call("send", { outgoing }));
+      this.attachments = [];
       // What was typed meanwhile belongs to the thread that has just begun.
       if (!this.#thread && this.#text) {
         await call("save_draft", { thread: sent.thread, text: this.#text });
@@ -45,7 +52,19 @@ export class Draft {
   }
 
   async takeBack(thread: ThreadId, message: string): Promise<void> {
-    this.#text = await this.#inTurn(() => call("take_back", { thread, message }));
+    ({ text: this.#text, attachments: this.attachments } = await this.#inTurn(() =>
+      call("take_back", { thread, message }),
+    ));
+  }
+
+  async attach(server: string, uri: string): Promise<void> {
+    this.attachments = (
+      await this.#inTurn(() => call("attach_resource", { thread: this.#thread, server, uri }))
+    ).attachments;
+  }
+
+  async detach(name: string): Promise<void> {
+    this.attachments = (await this.#inTurn(() => call("detach", { thread: this.#thread, name }))).attachments;
   }
 
   readonly #save = coalesced(async () => {

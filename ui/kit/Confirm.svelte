@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import Dialog from "./Dialog.svelte";
 
   interface Props {
     title: string;
@@ -12,50 +13,20 @@
   }
 
   let { title, verb, action, onclose, children }: Props = $props();
-  let dialog: HTMLDialogElement;
   let working = $state(false);
 
-  async function confirm(): Promise<void> {
-    const shown = dialog;
+  async function confirm(close: () => void): Promise<void> {
     working = true;
-    await action().finally(() => shown.close());
+    await action().finally(close);
   }
 </script>
 
-<dialog bind:this={dialog} {@attach (dialog) => dialog.showModal()} aria-label={title} {onclose}>
-  <div class="stack">
-    <h2>{title}</h2>
-    <p>{@render children()}</p>
-    <div class="buttons row">
-      <button class="button" type="button" disabled={working} onclick={() => dialog.close()}>Cancel</button>
-      <button class="button danger" type="button" disabled={working} onclick={confirm}>
-        {working ? "Working…" : verb}
-      </button>
-    </div>
-  </div>
-</dialog>
-
-<style>
-  dialog {
-    inline-size: 440px;
-    padding: 22px;
-    border: 1px solid var(--line);
-    border-radius: 14px;
-    background: var(--raised);
-    box-shadow: var(--shadow);
-    color: var(--text);
-    overflow-wrap: anywhere;
-  }
-
-  dialog::backdrop {
-    background: #0006;
-  }
-
-  h2 {
-    font-size: 16px;
-  }
-
-  .buttons {
-    justify-content: end;
-  }
-</style>
+<Dialog {title} {onclose}>
+  <p>{@render children()}</p>
+  {#snippet buttons(close)}
+    <button class="button" type="button" disabled={working} onclick={close}>Cancel</button>
+    <button class="button danger" type="button" disabled={working} onclick={() => confirm(close)}>
+      {working ? "Working…" : verb}
+    </button>
+  {/snippet}
+</Dialog>

@@ -61,3 +61,8 @@ export function duration(milliseconds: number): string {
   const seconds = Math.max(1, Math.round(milliseconds / 1000));
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
+
+export function bytes(amount: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, amount)) / 3));
+  return `${Number((amount / 1000 ** power).toPrecision(power > 0 ? 2 : 3))} ${["B", "kB", "MB", "GB"][power]}`;
+}

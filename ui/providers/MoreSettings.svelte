@@ -1,10 +1,9 @@
 <script lang="ts">
-  import X from "@lucide/svelte/icons/x";
   import Field from "../kit/Field.svelte";
   import Fold from "../kit/Fold.svelte";
   import NumberField from "../kit/NumberField.svelte";
   import { PROTOCOLS, type Entries } from "./form";
-  import KeyInput from "./KeyInput.svelte";
+  import SecretList from "./SecretList.svelte";
 
   let { entries = $bindable() }: { entries: Entries } = $props();
 </script>
@@ -25,51 +24,6 @@
     >
       <input class="input" spellcheck="false" placeholder="None" bind:value={entries.ca_file} />
     </Field>
-    <div class="section">
-      <span class="label">Headers</span>
-      {#each entries.headers as header, index (header)}
-        <div class="row">
-          <input
-            class="name input"
-            aria-label="Header name"
-            placeholder="Name"
-            spellcheck="false"
-            bind:value={header.name}
-          />
-          <KeyInput label="Header value" placeholder="Value" bind:key={header.value} />
-          <button
-            class="icon-button"
-            type="button"
-            aria-label="Remove the header"
-            onclick={() => entries.headers.splice(index, 1)}
-          >
-            <X size={16} />
-          </button>
-        </div>
-      {/each}
-      <p>
-        <button
-          class="link"
-          type="button"
-          onclick={() => entries.headers.push({ name: "", value: { place: "keyring", text: "" } })}
-        >
-          Add a header
-        </button>
-      </p>
-    </div>
+    <SecretList noun="Header" bind:entries={entries.headers} />
   </Fold>
 </div>
-
-<style>
-  .row {
-    align-items: start;
-  }
-
-  .icon-button {
-    margin-block-start: 4px;
-  }
-
-  .name {
-    inline-size: 26%;
-  }
-</style>

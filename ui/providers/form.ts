@@ -1,4 +1,14 @@
-import type { KeyForm, Preset, Protocol, Provider, ProviderForm, Secret, SecretPlace } from "../api/types";
+import type {
+  KeyForm,
+  NamedKeyForm,
+  NamedSecret,
+  Preset,
+  Protocol,
+  Provider,
+  ProviderForm,
+  Secret,
+  SecretPlace,
+} from "../api/types";
 
 export const PROTOCOLS: Record<Protocol, string> = {
   chat: "OpenAI Chat Completions",
@@ -14,20 +24,30 @@ export interface KeyEntry {
   saved?: Secret;
 }
 
+/** A header or a variable. */
+export interface NamedEntry {
+  name: string;
+  value: KeyEntry;
+}
+
 /** The form's fields as they are on screen. */
 export interface Entries extends Omit<ProviderForm, "key" | "headers"> {
   key: KeyEntry;
-  headers: { name: string; value: KeyEntry }[];
+  headers: NamedEntry[];
 }
 
-function savedKey(saved: Secret | null): KeyEntry {
+export function savedKey(saved: Secret | null): KeyEntry {
   if (!saved) return { place: "keyring", text: "" };
   return { place: saved.place.kind, text: saved.place.kind === "environment" ? saved.place.variable : "", saved };
 }
 
+export function namedEntries(saved: NamedSecret[]): NamedEntry[] {
+  return saved.map(({ name, value }) => ({ name, value: savedKey(value) }));
+}
+
 export function entriesOf(provider: Provider): Entries {
   const { name, protocol, url, preset, ca_file, retries } = provider;
-  const headers = provider.headers.map(({ name, value }) => ({ name, value: savedKey(value) }));
+  const headers = namedEntries(provider.headers);
   return { name, protocol, url, preset, ca_file, retries, key: savedKey(provider.key), headers };
 }
 
@@ -43,15 +63,18 @@ export function keepsSaved({ place, text, saved }: KeyEntry): boolean {
   return !!saved && place === saved.place.kind && !text.trim();
 }
 
-function keyForm(key: KeyEntry): KeyForm | null {
+export function keyForm(key: KeyEntry): KeyForm | null {
   if (keepsSaved(key)) return { kind: "keep" };
   // An empty field loses a saved key only if the user chose "No key".
   return key.place === "none" || (!key.text.trim() && !key.saved) ? null : { kind: key.place, value: key.text };
 }
 
-export function formOf(entries: Entries): ProviderForm {
-  const headers = entries.headers
+export function namedForms(entries: NamedEntry[]): NamedKeyForm[] {
+  return entries
     .filter(({ name, value }) => name.trim() || value.text.trim())
-    .map(({ name, value }) => ({ name, value: keyForm(value) ?? { kind: "keep" as const } }));
-  return { ...entries, key: keyForm(entries.key), headers };
+    .map(({ name, value }) => ({ name, value: keyForm(value) ?? { kind: "keep" } }));
+}
+
+export function formOf(entries: Entries): ProviderForm {
+  return { ...entries, key: keyForm(entries.key), headers: namedForms(entries.headers) };
 }

@@ -40,7 +40,8 @@
     action={() => call("empty_trash")}
     onclose={() => (erasing = undefined)}
   >
-    Every thread in the trash is erased from this computer, with all its messages. This cannot be undone.
+    Every thread in the trash is erased from this computer, with all its messages and its private folder. This cannot be
+    undone.
   </Confirm>
 {:else if erasing}
   {const { id, title } = $derived(erasing)}
@@ -50,6 +51,7 @@
     action={() => call("erase_thread", { id })}
     onclose={() => (erasing = undefined)}
   >
-    “<bdi>{title}</bdi>” is erased from this computer, with all its messages. This cannot be undone.
+    “<bdi>{title}</bdi>” is erased from this computer, with all its messages and its private folder. A folder that you
+    picked stays. This cannot be undone.
   </Confirm>
 {/if}

@@ -2,6 +2,7 @@
   import Bot from "@lucide/svelte/icons/bot";
   import Settings from "@lucide/svelte/icons/settings";
   import SquarePen from "@lucide/svelte/icons/square-pen";
+  import Wrench from "@lucide/svelte/icons/wrench";
   import { navigation, type Place } from "../app/navigation.svelte";
   import { MODIFIER } from "../kit/keys";
   import ThreadList from "./ThreadList.svelte";
@@ -24,6 +25,9 @@
   <div class="fixed">
     <button class="item" aria-current={current("agents")} onclick={() => navigation.go({ page: "agents" })}>
       <Bot size={16} />Agents
+    </button>
+    <button class="item" aria-current={current("tools")} onclick={() => navigation.go({ page: "tools" })}>
+      <Wrench size={16} />Tools
     </button>
     <button class="item" aria-current={current("settings")} onclick={() => navigation.go({ page: "settings" })}>
       <Settings size={16} />Settings

@@ -4,6 +4,8 @@
   import type { ShownMessage, Snapshot } from "../api/types";
   import Activity from "./Activity.svelte";
   import AgentMessage from "./AgentMessage.svelte";
+  import Question from "./calls/Question.svelte";
+  import Undo from "./calls/Undo.svelte";
   import ContextMark from "./ContextMark.svelte";
   import type { OpenThread } from "./open.svelte";
   import Shortfall from "./Shortfall.svelte";
@@ -82,9 +84,14 @@
           {#if message.shortfall && !(run && message.depth === snapshot.length - 1)}
             <Shortfall shortfall={message.shortfall} canResume={message.depth === snapshot.length - 1} />
           {/if}
+          {#if message.undo}
+            <Undo run={message.undo[0]} stage={message.undo[1]} disabled={!!run} ondone={() => open.reload()} />
+          {/if}
         </article>
       {/each}
-      {#if run && run.status !== "requires_action" && open.hasEnd && !isWriting}
+      {#if open.hasEnd && snapshot.questions.length > 0}
+        {#each snapshot.questions as question (question.question_id)}<Question {question} />{/each}
+      {:else if run && run.status !== "requires_action" && open.hasEnd && !isWriting}
         <Activity {run} delay={snapshot.delay} continues={continues(last, run.id)} />
       {/if}
     </div>

@@ -7,6 +7,7 @@
   import Composer from "../composer/Composer.svelte";
   import { Draft } from "../composer/draft.svelte";
   import Avatar from "../kit/Avatar.svelte";
+  import FolderChip from "./FolderChip.svelte";
 
   let { agent: first }: { agent: AgentId | null } = $props();
 
@@ -16,7 +17,13 @@
 </script>
 
 <div class="page">
-  <PageHeader />
+  <PageHeader bare>
+    <span class="grow"></span>
+    {#if setup.worksWithFiles(recipient.agent)}<FolderChip
+        folder={draft.folder}
+        onchange={(folder) => (draft.folder = folder)}
+      />{/if}
+  </PageHeader>
   <div class="welcome column">
     {#if agent}
       <Avatar name={agent.name} colour={agent.colour} size={44} />

@@ -3,14 +3,14 @@
   import type { Image } from "../api/types";
   import Problem from "../kit/Problem.svelte";
 
-  let { image }: { image: Image } = $props();
+  let { image, alt }: { image: Image; alt: string } = $props();
 
   const { file, media_type } = $derived(image);
   const url = $derived(call("image_url", { image: { file, media_type } }));
 </script>
 
 {#await url then src}
-  <img {src} alt="Made by the model" />
+  <img {src} {alt} />
 {:catch error}
   <Problem failure={failureOf(error)} />
 {/await}

@@ -1,15 +1,23 @@
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
-  import type { Thread } from "../api/types";
+  import ShieldCheck from "@lucide/svelte/icons/shield-check";
+  import { call } from "../api/call";
+  import type { ShownGrant, Thread } from "../api/types";
   import PageHeader from "../app/PageHeader.svelte";
+  import { setup } from "../app/setup.svelte";
   import { tokensAndCost, tokensInAndOut } from "../kit/format";
   import MenuButton from "../kit/MenuButton.svelte";
   import RenameInput from "../kit/RenameInput.svelte";
   import { exportMarkdown, rename, threadMenu } from "./actions";
+  import FolderChip from "./FolderChip.svelte";
+  import Grants from "./Grants.svelte";
 
-  let { thread }: { thread: Thread } = $props();
+  let { thread, grants }: { thread: Thread; grants: ShownGrant[] } = $props();
+  let showsGrants = $state(false);
   let renaming = $state(false);
+
+  const permissions = { label: "Allowed in this thread…", icon: ShieldCheck, action: () => (showsGrants = true) };
 
   function renamed(title?: string): void {
     renaming = false;
@@ -24,6 +32,23 @@
     <h1 class="ellipsis" dir="auto" ondblclick={() => (renaming = true)}>{thread.title}</h1>
   {/if}
   <span class="spend muted small" title={tokensInAndOut(thread.spend)}>{tokensAndCost(thread.spend)}</span>
+  {#if grants.length > 0}
+    <button
+      class="chip"
+      aria-label="Allowed in this thread"
+      title="Allowed in this thread"
+      onclick={() => (showsGrants = true)}
+    >
+      <ShieldCheck size={14} />{grants.length}
+    </button>
+  {/if}
+  {#if thread.folder || setup.worksWithFiles(thread.agent)}
+    <FolderChip
+      folder={thread.folder}
+      thread={thread.id}
+      onchange={(folder) => call("change_thread", { id: thread.id, change: { folder } })}
+    />
+  {/if}
   <button
     class="icon-button"
     aria-label="Export as Markdown"
@@ -32,10 +57,14 @@
   >
     <Download size={16} />
   </button>
-  <MenuButton label="Thread actions" items={() => threadMenu(thread, () => (renaming = true))}>
+  <MenuButton
+    label="Thread actions"
+    items={() => threadMenu(thread, () => (renaming = true)).toSpliced(-1, 0, permissions)}
+  >
     <Ellipsis size={17} />
   </MenuButton>
 </PageHeader>
+{#if showsGrants}<Grants thread={thread.id} {grants} onclose={() => (showsGrants = false)} />{/if}
 
 <style>
   .spend {

@@ -29,7 +29,7 @@
 </script>
 
 <div class="page">
-  {#if thread && !isGone}<ThreadHeader {thread} />{:else}<PageHeader />{/if}
+  {#if snapshot && thread && !isGone}<ThreadHeader {thread} grants={snapshot.grants} />{:else}<PageHeader />{/if}
   {#if open.failure}
     <div class="trouble column">
       <Problem failure={open.failure}>

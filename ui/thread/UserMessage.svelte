@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ShownMessage } from "../api/types";
   import { when } from "../kit/format";
+  import Aside from "./Aside.svelte";
   import CopyMenu from "./CopyMenu.svelte";
   import PlainText from "./PlainText.svelte";
 
@@ -16,6 +17,8 @@
     {#each message.parts as part, index (index)}
       {#if part.type === "text"}
         <PlainText text={part.text} />
+      {:else if part.type === "attachment"}
+        <Aside label="Attached: {part.name}"><PlainText text={part.text} /></Aside>
       {:else}
         <p class="muted">This message is damaged and cannot be read.</p>
       {/if}

@@ -40,7 +40,7 @@ export class OpenThread {
     return this.#first + this.messages.length;
   }
 
-  /** Only a thread's last message ever changes, so that one and what follows it are read again. */
+  /** A run only changes a thread's last message, so that one and what follows it are read again. */
   readonly refresh = coalesced(() =>
     this.#inTurn(async () => {
       const from = Math.max(0, this.#end - 1);
@@ -57,6 +57,11 @@ export class OpenThread {
       this.snapshot = await call("snapshot", { id: this.id, from: null });
       this.messages = this.snapshot.newest.messages;
     });
+  }
+
+  /** For an undo, which is the one thing that changes earlier messages. */
+  reload(): Promise<void> {
+    return this.#inTurn(async () => void (this.messages = await this.#page(this.#first, this.#end)));
   }
 
   showStart(): Promise<void> {

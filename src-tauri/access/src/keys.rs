@@ -34,21 +34,24 @@ impl Keys {
 
     /// The secret's value, if it may be sent to `url`.
     pub async fn read(&self, secret: &Secret, url: &str) -> Result<SecretString> {
-        let wanted = origin(url)?;
+        clean_key(self.read_for(secret, &origin(url)?).await?.expose_secret())
+    }
+
+    /// The secret's value exactly as it is, if it was given for `wanted`.
+    pub async fn read_for(&self, secret: &Secret, wanted: &str) -> Result<SecretString> {
         if wanted != secret.origin {
             let saved = &secret.origin;
             return Err(missing(format!(
                 "The key was given for {saved}, so it is not sent to {wanted}. Enter it again."
             )));
         }
-        let value = match &secret.place {
+        Ok(match &secret.place {
             SecretPlace::Environment { variable } => from_environment(variable)?,
             SecretPlace::Memory { entry } => self
                 .remembered(entry)
                 .ok_or_else(|| missing("The key was kept only until Bobbin quit. Enter it again."))?,
             SecretPlace::Keyring { entry } => self.saved(entry).await?,
-        };
-        clean_key(value.expose_secret())
+        })
     }
 
     /// Removes the secret from memory and from the keyring. One that is gone already is no error.

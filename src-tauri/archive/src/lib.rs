@@ -45,11 +45,12 @@ pub async fn write_markdown(store: &Store, threads: &[ThreadId], out: &mut (impl
         for start in (0..length).step_by(PAGE as usize) {
             let messages = store.read().await?.messages(id, start..length.min(start + PAGE), Detail::Neutral).await?;
             for message in messages.iter().filter(|message| message.counts()) {
-                let mut images = Vec::new();
-                for image in markdown::images(message) {
-                    images.push(store.read().await?.file(&image.file).await?);
+                let mut files = markdown::Files::new();
+                for hash in message.files() {
+                    let bytes = store.read().await?.file(&hash).await?;
+                    files.insert(hash, bytes);
                 }
-                markdown::message(&mut out, message, &images).map_err(failed)?;
+                markdown::message(&mut out, message, &files).map_err(failed)?;
             }
         }
     }

@@ -1,5 +1,6 @@
 //! A thread as one Markdown document that loads nothing when it is viewed.
 
+use std::collections::HashMap;
 use std::io::{Result, Write};
 
 use base64::Engine;
@@ -12,18 +13,20 @@ pub fn title(out: &mut impl Write, thread: &Thread) -> Result<()> {
     writeln!(out, "# {}\n", escaped(&thread.title))
 }
 
-pub fn images(message: &Message) -> impl Iterator<Item = &Image> {
-    message.parts.iter().filter_map(|part| if let Part::Image(image) = part { Some(image) } else { None })
+pub type Files = HashMap<String, Vec<u8>>;
+
+fn picture(out: &mut impl Write, image: &Image, files: &Files) -> Result<()> {
+    let data = base64::engine::general_purpose::STANDARD.encode(&files[&image.file]);
+    writeln!(out, "![Image](<data:{};base64,{data}>)\n", escaped(&image.media_type))
 }
 
-/// `images` are the bytes of the message's images, in order.
-pub fn message(out: &mut impl Write, message: &Message, images: &[Vec<u8>]) -> Result<()> {
+/// `files` has the bytes of all the message's files, by their hashes.
+pub fn message(out: &mut impl Write, message: &Message, files: &Files) -> Result<()> {
     let time = message.created_at.local("%Y-%m-%d %H:%M");
     match &message.author {
         Some(author) => writeln!(out, "## {}\n\n*{time} · {}*\n", escaped(&author.agent), escaped(&author.model))?,
         None => writeln!(out, "## You\n\n*{time}*\n")?,
     }
-    let mut images = images.iter();
     for part in &message.parts {
         match part {
             Part::Text { text } => writeln!(out, "{}\n", inert(text))?,
@@ -33,17 +36,17 @@ pub fn message(out: &mut impl Write, message: &Message, images: &[Vec<u8>]) -> R
             Part::ToolCall(call) => {
                 writeln!(out, "**Tool:** {}\n", escaped(&call.name))?;
                 let arguments = call.parsed_arguments().map_or(call.arguments.clone(), |value| value.to_string());
-                writeln!(out, "{}\n\n{}\n", fenced("json", &arguments), fenced("text", &call.result().output))?;
+                let result = call.result();
+                let whole = result.whole.as_ref().map(|hash| String::from_utf8_lossy(&files[hash]));
+                let output = whole.unwrap_or(result.output.as_str().into());
+                writeln!(out, "{}\n\n{}\n", fenced("json", &arguments), fenced("text", &output))?;
+                result.pictures().try_for_each(|image| picture(out, image, files))?;
             }
             Part::HostedCall(call) => {
                 let summary = escaped(call.summary.as_deref().unwrap_or_default());
                 writeln!(out, "**Tool:** {} {summary}\n", escaped(&call.name))?;
             }
-            Part::Image(image) => {
-                let data =
-                    base64::engine::general_purpose::STANDARD.encode(images.next().map_or(&[][..], Vec::as_slice));
-                writeln!(out, "![Image](<data:{};base64,{data}>)\n", escaped(&image.media_type))?;
-            }
+            Part::Image(image) => picture(out, image, files)?,
             Part::Sources { sources } => {
                 writeln!(out, "Sources:\n")?;
                 for source in sources.iter().filter(|source| safe_link(&source.url)) {
@@ -51,6 +54,9 @@ pub fn message(out: &mut impl Write, message: &Message, images: &[Vec<u8>]) -> R
                     writeln!(out, "- [{}](<{}>)", escaped(title), escaped(&source.url))?;
                 }
                 writeln!(out)?;
+            }
+            Part::Attachment(attachment) => {
+                writeln!(out, "**Attached:** {}\n\n{}\n", escaped(&attachment.name), fenced("text", &attachment.text))?;
             }
             Part::Damaged => writeln!(out, "*This message is damaged and cannot be read.*\n")?,
         }

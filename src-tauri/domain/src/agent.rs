@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::limits::{self, check_length, clean_name};
-use crate::{AgentId, Error, ModelRef, Result, RevisionId};
+use crate::{AgentId, Error, McpServer, ModelRef, Result, RevisionId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Agent {
@@ -48,6 +48,7 @@ impl Colour {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ToolGrant {
+    /// A tool's name, `mcp:SERVER`, or `mcp:SERVER/TOOL`, which goes before its server's.
     pub tool: String,
     pub approval: Approval,
 }
@@ -55,6 +56,8 @@ pub struct ToolGrant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Approval {
+    /// Leaves out one tool of a server that the agent has.
+    Off,
     Ask,
     Allow,
 }
@@ -133,6 +136,13 @@ pub enum ContextStrategy {
     Summarise,
 }
 
+impl ToolGrant {
+    /// Whether it is of that tool, or of that server or one of its tools.
+    fn is_of(&self, key: &str) -> bool {
+        self.tool.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+}
+
 impl AgentSpec {
     /// The form in which it is stored, or the reason why it cannot be.
     pub fn checked(mut self) -> Result<Self> {
@@ -154,6 +164,22 @@ impl AgentSpec {
         self.tools.iter().find(|grant| grant.tool == tool)
     }
 
+    /// Whether it has any of the server's tools.
+    pub fn uses(&self, server: &McpServer) -> bool {
+        let key = server.key();
+        self.tools.iter().any(|grant| grant.approval != Approval::Off && grant.is_of(&key))
+    }
+
+    /// Takes a tool away, or a server with all its tools. Returns whether the agent had it.
+    pub fn take_away(&mut self, tool: &str) -> bool {
+        let count = self.tools.len();
+        self.tools.retain(|grant| !grant.is_of(tool));
+        if matches!(&self.generation.tool_choice, ToolChoice::Tool(name) if name == tool) {
+            self.generation.tool_choice = ToolChoice::Auto;
+        }
+        self.tools.len() < count
+    }
+
     fn check_tools(&self) -> Result<()> {
         if self.tools.len() > limits::TOOLS_PER_AGENT {
             return Err(Error::invalid(format!("An agent can have at most {} tools.", limits::TOOLS_PER_AGENT)));
@@ -164,9 +190,9 @@ impl AgentSpec {
             }
         }
         match &self.generation.tool_choice {
-            ToolChoice::Tool(name) if self.grant(name).is_none() => Err(Error::invalid(format!(
-                "The agent is set to always call {name}, but does not have that tool. Change its tool choice."
-            ))),
+            ToolChoice::Tool(name) if self.grant(name).is_none() || name.starts_with("mcp:") => Err(Error::invalid(
+                format!("The agent is set to always call {name}, but does not have that tool. Change its tool choice."),
+            )),
             _ => Ok(()),
         }
     }

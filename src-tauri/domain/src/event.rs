@@ -3,6 +3,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{Error, IncompleteReason, MessageId, MessageStatus, RunId, RunStatus, ThreadId, Timestamp, Usage};
+use crate::{FileChange, OpenQuestion, Proposal};
 
 /// Something that happened in a run, told after it was saved.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -79,11 +80,24 @@ pub enum EventKind {
         call_id: String,
         name: String,
         arguments: Value,
+        proposal: Box<Proposal>,
     },
+    /// A command's output or a server's progress, while the tool works.
+    ToolOutputDelta {
+        call_id: String,
+        text: String,
+    },
+    /// `output` is the whole, even where the model gets less.
     ToolOutput {
         call_id: String,
         output: String,
         is_error: bool,
+        changes: Vec<FileChange>,
+    },
+    Question(Box<OpenQuestion>),
+    /// Some of the agent's tools are missing, and the run goes on without them.
+    ToolsUnavailable {
+        error: Error,
     },
     /// A model call failed, and is made again at `at`.
     Retrying {

@@ -41,6 +41,7 @@ ids! {
     MessageId "msg",
     RunId "run",
     StepId "step",
+    QuestionId "question",
     /// Names a keyring entry. Random, so that two homes never share one.
     KeyId "key",
     /// One running Bobbin process.

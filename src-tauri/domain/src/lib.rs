@@ -1,7 +1,9 @@
 //! Bobbin's nouns and the rules between them. Nothing here does I/O.
 
 mod agent;
+mod approval;
 mod change;
+mod connector;
 mod error;
 mod event;
 mod form;
@@ -17,10 +19,13 @@ mod settings;
 mod thread;
 mod time;
 mod tool;
+mod trim;
 mod usage;
 
 pub use agent::*;
+pub use approval::*;
 pub use change::*;
+pub use connector::*;
 pub use error::*;
 pub use event::*;
 pub use form::*;
@@ -35,6 +40,7 @@ pub use settings::*;
 pub use thread::*;
 pub use time::*;
 pub use tool::*;
+pub use trim::*;
 pub use usage::*;
 
 /// The word that stands for a plain enum's value in JSON, in the database and in the terminal.

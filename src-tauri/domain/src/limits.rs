@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Error, Result};
+use crate::{Attachment, Error, Result};
 
 pub const NAME_CHARS: usize = 256;
 pub const DESCRIPTION_CHARS: usize = 512;
@@ -12,6 +12,9 @@ pub const MESSAGE_CHARS: usize = 1_500_000;
 pub const ANSWER_BYTES: usize = 16 << 20;
 pub const CALLS_PER_TURN: usize = 128;
 pub const TOOLS_PER_AGENT: usize = 128;
+/// What a model is sent of a tool's output. The user can see the whole.
+pub const OUTPUT_CHARS: usize = 30_000;
+pub const ATTACHMENTS_PER_MESSAGE: usize = 20;
 pub const QUEUED_PER_THREAD: usize = 100;
 pub const APPROVAL_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 pub const TRASH_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -39,6 +42,13 @@ pub fn check_message(text: &str) -> Result<()> {
         return Err(Error::invalid("The message is empty. Write something first."));
     }
     check_length("A message", text, MESSAGE_CHARS)
+}
+
+pub fn check_attachments(attachments: &[Attachment]) -> Result<()> {
+    if attachments.len() > ATTACHMENTS_PER_MESSAGE {
+        return Err(Error::invalid(format!("A message can have at most {ATTACHMENTS_PER_MESSAGE} attachments.")));
+    }
+    attachments.iter().try_for_each(|attachment| check_length("An attachment", &attachment.text, MESSAGE_CHARS))
 }
 
 #[cfg(test)]

@@ -94,6 +94,22 @@ impl Message {
         self.parts.iter_mut().filter_map(|part| if let Part::ToolCall(call) = part { Some(call) } else { None })
     }
 
+    /// The hashes of the stored files that belong to it.
+    pub fn files(&self) -> Vec<String> {
+        let mut hashes = Vec::new();
+        for part in &self.parts {
+            match part {
+                Part::Image(image) => hashes.push(image.file.clone()),
+                Part::ToolCall(call) => {
+                    let result = call.result();
+                    hashes.extend(result.pictures().map(|image| &image.file).chain(&result.whole).cloned());
+                }
+                _ => {}
+            }
+        }
+        hashes
+    }
+
     /// Whether it is part of the conversation, and not an abandoned attempt or a tombstone.
     pub fn counts(&self) -> bool {
         !matches!(self.status, MessageStatus::Abandoned | MessageStatus::Deleted)

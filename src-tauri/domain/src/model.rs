@@ -26,6 +26,7 @@ pub struct ModelInfo {
     pub reasons_by_budget: Option<bool>,
     /// Whether it accepts a temperature and a top P.
     pub takes_sampling: Option<bool>,
+    pub sees_images: Option<bool>,
     pub returns_images: Option<bool>,
 }
 
@@ -42,6 +43,7 @@ impl ModelInfo {
             efforts: self.efforts.or(other.efforts),
             reasons_by_budget: self.reasons_by_budget.or(other.reasons_by_budget),
             takes_sampling: self.takes_sampling.or(other.takes_sampling),
+            sees_images: self.sees_images.or(other.sees_images),
             returns_images: self.returns_images.or(other.returns_images),
         }
     }

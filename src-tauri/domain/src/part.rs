@@ -17,6 +17,7 @@ pub enum Part {
     ToolCall(ToolCall),
     HostedCall(HostedCall),
     Image(Image),
+    Attachment(Attachment),
     /// Everything that the message cites. A message has at most one such part.
     Sources {
         sources: Vec<Source>,
@@ -41,6 +42,13 @@ pub struct Image {
     pub media_type: String,
 }
 
+/// Text that the user sends along with a message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Attachment {
+    pub name: String,
+    pub text: String,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Source {
     pub url: String,
@@ -59,6 +67,11 @@ pub enum Delta {
         name: String,
     },
     CallArguments {
+        id: String,
+        text: String,
+    },
+    /// What a tool has written while it works.
+    CallOutput {
         id: String,
         text: String,
     },
@@ -108,6 +121,10 @@ impl Delta {
     fn amend(&self, part: &mut Part) -> bool {
         match (self, part) {
             (Self::CallArguments { id, text }, Part::ToolCall(call)) if call.id == *id => call.arguments.push_str(text),
+            (Self::CallOutput { id, text }, Part::ToolCall(call)) if call.id == *id => match &mut call.state {
+                CallState::Dispatched { output, .. } => output.push_str(text),
+                _ => return false,
+            },
             (Self::HostedEnded { id, summary }, Part::HostedCall(call)) if call.id == *id => {
                 call.summary = Some(summary.clone());
             }
@@ -127,7 +144,10 @@ impl Delta {
             (Some(Self::Text(text)), Self::Text(more)) | (Some(Self::Reasoning(text)), Self::Reasoning(more)) => {
                 text.push_str(&more);
             }
-            (Some(Self::CallArguments { id, text }), Self::CallArguments { id: same, text: more }) if *id == same => {
+            (Some(Self::CallArguments { id, text }), Self::CallArguments { id: same, text: more })
+            | (Some(Self::CallOutput { id, text }), Self::CallOutput { id: same, text: more })
+                if *id == same =>
+            {
                 text.push_str(&more);
             }
             (_, delta) => batch.push(delta),
@@ -137,7 +157,10 @@ impl Delta {
     /// About how many bytes it adds to the message.
     pub fn size(&self) -> usize {
         match self {
-            Self::Text(text) | Self::Reasoning(text) | Self::CallArguments { text, .. } => text.len(),
+            Self::Text(text)
+            | Self::Reasoning(text)
+            | Self::CallArguments { text, .. }
+            | Self::CallOutput { text, .. } => text.len(),
             Self::CallStarted { id, name } | Self::HostedStarted { id, name } => id.len() + name.len(),
             Self::HostedEnded { summary, .. } => summary.len(),
             Self::Image(image) => image.file.len(),

@@ -25,22 +25,22 @@ pub struct Provider {
     /// The preset that it was made from or recognised as, which selects a dialect.
     pub preset: Option<String>,
     pub key: Option<Secret>,
-    pub headers: Vec<Header>,
+    pub headers: Vec<NamedSecret>,
     /// A PEM file of authorities to trust besides the system's.
     pub ca_file: Option<String>,
     pub retries: u32,
 }
 
-/// Gateways take keys in headers of their own, so every value is kept as a key is.
+/// A header or a variable. Any may hold a key, so every value is kept as a key is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Header {
+pub struct NamedSecret {
     pub name: String,
     pub value: Secret,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Secret {
-    /// The scheme, host and port that it was given for. It is sent nowhere else.
+    /// The scheme, host and port, or else the program, that it was given for. It is sent nowhere else.
     pub origin: String,
     pub place: SecretPlace,
 }

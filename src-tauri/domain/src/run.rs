@@ -54,6 +54,13 @@ pub enum IncompleteReason {
     ContentFilter,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum UndoState {
+    Possible,
+    Done,
+}
+
 impl IncompleteReason {
     pub fn sentence(self) -> &'static str {
         match self {
@@ -81,6 +88,8 @@ pub struct Run {
     pub incomplete_reason: Option<IncompleteReason>,
     /// Model calls that were answered.
     pub turns: u32,
+    /// `None` unless it has changed files.
+    pub undo: Option<UndoState>,
     /// The newest message of the thread when the run last changed status.
     pub anchor: Option<MessageId>,
     /// Every status that it has had, the present one last.
@@ -111,6 +120,7 @@ impl Run {
             error: None,
             incomplete_reason: None,
             turns: 0,
+            undo: None,
             anchor: None,
             history: vec![StatusChange { status: RunStatus::Queued, at: Timestamp::now() }],
             seq: 0,

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{AgentId, MessageId, ModelRef, RunStatus, Spend, ThreadId, Timestamp};
+use crate::{AgentId, Grant, MessageId, ModelRef, RunStatus, Spend, ThreadId, Timestamp};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Thread {
@@ -9,6 +9,9 @@ pub struct Thread {
     pub title: String,
     #[serde(flatten)]
     pub recipient: Recipient,
+    /// The folder that the user picked for its tools. Otherwise they get a private one.
+    pub folder: Option<String>,
+    pub grants: Vec<Grant>,
     pub pinned: bool,
     pub unread: bool,
     /// The status of its live run, if it has one.

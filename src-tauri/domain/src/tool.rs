@@ -1,11 +1,13 @@
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::Timestamp;
+use crate::{Diff, FileChange, Image, Proposal, Source, Timestamp};
 
 /// A tool as a model is told of it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
@@ -30,20 +32,46 @@ pub struct ToolCall {
 pub enum CallState {
     /// Being written, or not yet through the gate.
     Requested,
-    AwaitingApproval,
-    Approved,
+    AwaitingApproval(Box<Proposal>),
+    Approved(Box<Proposal>),
     /// Recorded before the tool starts, so that a crash can never make it run twice.
     Dispatched {
         at: Timestamp,
+        /// What it has written so far.
+        output: String,
     },
-    Ended(ToolResult),
+    Ended(Box<ToolResult>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct ToolResult {
     pub outcome: Outcome,
+    /// What the model is sent.
     pub output: String,
+    /// If `output` is trimmed, the hash under which the store keeps the whole.
+    pub whole: Option<String>,
     pub duration_ms: u64,
+    /// A few words for the user, such as "412 lines".
+    pub note: Option<String>,
+    /// What the tool returned for the model to look at.
+    pub images: Vec<Image>,
+    pub sources: Vec<Source>,
+    pub changes: Option<Changes>,
+}
+
+/// What one call did to the thread's folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Changes {
+    /// The thread's folder at the time, unless it was the private one.
+    pub folder: Option<String>,
+    /// The first few.
+    pub files: Vec<FileChange>,
+    pub count: usize,
+    /// Of an edit.
+    pub diff: Option<Diff>,
+    /// The images among the files, as they were then.
+    pub pictures: Vec<Image>,
+    pub undone: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -60,7 +88,21 @@ pub enum Outcome {
 
 impl ToolResult {
     pub fn new(outcome: Outcome, output: impl Into<String>) -> Self {
-        Self { outcome, output: output.into(), duration_ms: 0 }
+        Self {
+            outcome,
+            output: output.into(),
+            whole: None,
+            duration_ms: 0,
+            note: None,
+            images: Vec::new(),
+            sources: Vec::new(),
+            changes: None,
+        }
+    }
+
+    /// Every image that the user is shown with it.
+    pub fn pictures(&self) -> impl Iterator<Item = &Image> {
+        self.images.iter().chain(self.changes.iter().flat_map(|changes| &changes.pictures))
     }
 
     pub fn is_error(&self) -> bool {
@@ -82,14 +124,25 @@ impl ToolCall {
     }
 
     /// The call's result, or the one it gets if its run ends now: no service accepts a call without.
-    pub fn result(&self) -> ToolResult {
-        match &self.state {
-            CallState::Ended(result) => result.clone(),
-            CallState::Dispatched { .. } => ToolResult::new(
-                Outcome::Unknown,
-                "The run ended while this tool was working, so its outcome is unknown. It may have taken effect.",
-            ),
+    pub fn result(&self) -> Cow<'_, ToolResult> {
+        Cow::Owned(match &self.state {
+            CallState::Ended(result) => return Cow::Borrowed(result),
+            CallState::Dispatched { output, .. } => {
+                let unknown =
+                    "The run ended while this tool was working, so its outcome is unknown. It may have taken effect.";
+                let so_far = if output.is_empty() { "" } else { " Its output until then:\n" };
+                ToolResult::new(Outcome::Unknown, format!("{unknown}{so_far}{output}"))
+            }
             _ => ToolResult::new(Outcome::NotRun, "The run ended before this tool started. It did nothing."),
-        }
+        })
+    }
+
+    pub fn ended_mut(&mut self) -> Option<&mut ToolResult> {
+        if let CallState::Ended(result) = &mut self.state { Some(result) } else { None }
+    }
+
+    /// What the user is being asked.
+    pub fn awaited(&self) -> Option<&Proposal> {
+        if let CallState::AwaitingApproval(proposal) = &self.state { Some(proposal) } else { None }
     }
 }

@@ -1,6 +1,5 @@
-use bobbin_domain::{Agent, AgentId, AgentSpec, Colour, Error, ErrorCode, ModelRef, Result, ToolGrant};
+use bobbin_domain::{Agent, AgentId, AgentSpec, Colour, Error, ErrorCode, ModelRef, Result};
 use bobbin_store::Reader;
-use bobbin_tools::ToolInfo;
 
 use crate::Engine;
 use crate::providers::provider_with_id;
@@ -43,8 +42,8 @@ impl Engine {
     /// Adds an agent or, given an id, changes that one. Threads keep showing it as it was when it answered.
     pub async fn save_agent(&self, id: Option<AgentId>, spec: AgentSpec) -> Result<Agent> {
         let spec = spec.checked()?;
-        for grant in &spec.tools {
-            self.tool_named(&grant.tool)?;
+        for grant in spec.tools.iter().filter(|grant| bobbin_tools::built_in(&grant.tool).is_none()) {
+            self.tool_named(&grant.tool).await?;
         }
         let mut writer = self.write().await?;
         let before = match &id {
@@ -84,11 +83,10 @@ impl Engine {
 
     /// The agent that a first run ends with.
     pub async fn add_assistant(&self, model: ModelRef) -> Result<Agent> {
-        let grant = |tool: ToolInfo| ToolGrant { tool: tool.name.into(), approval: tool.default_approval };
         let spec = AgentSpec {
             description: "Everyday questions".into(),
             instructions: "You are a helpful assistant. Answer clearly and to the point.".into(),
-            tools: vec![grant(self.tool_named("current_time")?)],
+            tools: vec![self.tool_named("current_time").await?],
             ..self.new_agent_spec(Some(model)).await?
         };
         self.save_agent(None, spec).await
@@ -104,14 +102,5 @@ impl Engine {
         let mut writer = self.write().await?;
         writer.set_default_agent(id).await?;
         writer.commit().await
-    }
-
-    pub fn tools(&self) -> Vec<ToolInfo> {
-        bobbin_tools::all().map(|tool| tool.info.clone()).collect()
-    }
-
-    pub fn tool_named(&self, name: &str) -> Result<ToolInfo> {
-        let known = bobbin_tools::all().map(|tool| tool.info.name);
-        bobbin_tools::find(name).map(|tool| tool.info.clone()).ok_or_else(|| unknown_name("tool", name, known))
     }
 }

@@ -11,6 +11,8 @@ use tokio_util::task::TaskTracker;
 
 use crate::Home;
 use crate::owner::Owner;
+use crate::questions::Pending;
+use crate::tools::Connection;
 
 /// The program around the engine, as far as it changes what the engine does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +33,8 @@ pub enum Notice {
     Run(Event),
     /// Something about the thread changed, or it is gone.
     Thread(ThreadId),
+    /// A tool or an MCP server changed, or a server's status did.
+    Tools,
     /// Anything may have changed, for example because another process wrote.
     Everything,
 }
@@ -44,8 +48,8 @@ pub struct Shared {
     pub(crate) home: Home,
     pub(crate) host: Host,
     pub(crate) store: Store,
-    pub(crate) keys: Keys,
-    pub(crate) http: Http,
+    pub(crate) keys: Arc<Keys>,
+    pub(crate) http: Arc<Http>,
     pub(crate) tasks: TaskTracker,
     pub(crate) closing: CancellationToken,
     /// Ticks whenever a run or a queue may have changed, here or in another process.
@@ -61,6 +65,8 @@ pub(crate) struct Local {
     pub runs: HashMap<RunId, ActiveRun>,
     /// New threads that still have the title cut from their first message.
     pub untitled: HashSet<ThreadId>,
+    pub servers: HashMap<String, Connection>,
+    pub questions: Vec<Pending>,
 }
 
 pub(crate) struct ActiveRun {
@@ -85,8 +91,8 @@ impl Engine {
             store: Store::open(&home.database()).await?,
             home,
             host,
-            keys: Keys::default(),
-            http: Http::default(),
+            keys: Arc::default(),
+            http: Arc::default(),
             tasks: TaskTracker::new(),
             closing: CancellationToken::new(),
             changes: watch::Sender::new(()),
@@ -102,6 +108,8 @@ impl Engine {
         self.closing.cancel();
         self.tasks.close();
         self.tasks.wait().await;
+        let servers = std::mem::take(&mut self.local().servers);
+        futures_util::future::join_all(servers.values().map(|connection| connection.server.stop())).await;
         self.store.close().await;
         if let Some(owner) = self.local().owner.take() {
             owner.release();
@@ -127,7 +135,7 @@ impl Engine {
     }
 
     pub(crate) fn notify(&self, notice: Notice) {
-        if !matches!(notice, Notice::Run(_)) {
+        if !matches!(notice, Notice::Run(_) | Notice::Tools) {
             self.changes.send_replace(());
         }
         // A host that has stopped listening is on its way out.

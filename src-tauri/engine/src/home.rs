@@ -1,7 +1,7 @@
-use std::fs::DirBuilder;
+use std::fs::{self, DirBuilder};
 use std::path::{Path, PathBuf};
 
-use bobbin_domain::{Error, ErrorCode, Result};
+use bobbin_domain::{Error, ErrorCode, Result, ThreadId};
 
 /// The folder that holds everything Bobbin writes, keys aside.
 #[derive(Clone, Debug)]
@@ -38,8 +38,35 @@ impl Home {
         self.0.join("owners")
     }
 
+    /// For a thread's private folder, and what commands and undo keep for it.
+    pub(crate) fn thread(&self, id: &ThreadId) -> PathBuf {
+        self.0.join("threads").join(id.as_str())
+    }
+
+    pub(crate) async fn remove_thread(&self, id: ThreadId) -> Result<()> {
+        let folder = self.thread(&id);
+        let removed = tokio::task::spawn_blocking(move || remove_all(&folder)).await;
+        removed.unwrap_or_else(|error| Err(error.into())).map_err(|error| self.unwritable(&error))
+    }
+
     pub(crate) fn unwritable(&self, error: &std::io::Error) -> Error {
         let advice = format!("Bobbin cannot write to {}. Check its permissions and free space.", self.0.display());
         Error::new(ErrorCode::Storage, advice).with_detail(error)
     }
+}
+
+/// Commands leave read-only folders behind, as Go's module cache does. No link is followed.
+fn remove_all(folder: &Path) -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        let mut folders = vec![folder.to_owned()];
+        while let Some(folder) = folders.pop() {
+            let _removing_will_tell = fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+            let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+            folders.extend(
+                entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()),
+            );
+        }
+    }
+    if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) }
 }

@@ -1,7 +1,7 @@
 //! A model that is ready to be called, with all that is known and learned of it.
 
 use bobbin_domain::{Delta, Generation, Message, ModelInfo, ModelRef, Provider, Result, Role, Spend, ToolSpec, Usage};
-use bobbin_providers::{Connection, ModelError, ModelEvent, Prompt, Remedy, Request, describe};
+use bobbin_providers::{Connection, Images, ModelError, ModelEvent, Prompt, Remedy, Request, describe};
 use bobbin_store::{Durability, Learned};
 use futures_util::StreamExt;
 
@@ -42,6 +42,7 @@ impl Model {
         cache_key: &str,
         instructions: &str,
         messages: &[Message],
+        images: &Images,
         tools: &[ToolSpec],
         generation: &Generation,
     ) -> Request {
@@ -50,6 +51,7 @@ impl Model {
             model: &self.info,
             instructions,
             messages,
+            images,
             tools,
             generation,
             omit,
@@ -60,7 +62,7 @@ impl Model {
     /// A request of Bobbin's own, outside any conversation.
     pub fn short_request(&self, instructions: &str, text: &str, max_output_tokens: u32) -> Request {
         let generation = Generation { max_output_tokens: Some(max_output_tokens), ..Generation::default() };
-        self.request("", instructions, &[Message::new(Role::User, text)], &[], &generation)
+        self.request("", instructions, &[Message::new(Role::User, text)], &Images::new(), &[], &generation)
     }
 
     /// The whole answer to a short request, unseen.

@@ -3,14 +3,16 @@
 use std::ops::Range;
 
 use base64::Engine as _;
+use bobbin_domain::OpenQuestion;
 use bobbin_domain::{Author, ContextView, Error, ErrorCode, EventKind, Image, Message, MessageId, MessageStatus, Part};
-use bobbin_domain::{QueuedMessage, Result, Role, Run, RunId, Spend, Thread, ThreadId, Timestamp, ToolCall};
+use bobbin_domain::{QueuedMessage, Result, Role, Run, RunId, Spend, Thread, ThreadId, Timestamp, UndoState};
 use bobbin_render::Preview;
 use bobbin_store::{Detail, Reader};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Engine;
+use crate::shown_call::ShownCall;
 
 /// More than fills a tall window.
 const NEWEST_MESSAGES: u32 = 24;
@@ -28,6 +30,14 @@ pub struct Snapshot {
     pub delay: Option<EventKind>,
     pub queue: Vec<QueuedMessage>,
     pub context: Option<ContextView>,
+    pub grants: Vec<ShownGrant>,
+    pub questions: Vec<OpenQuestion>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ShownGrant {
+    pub key: String,
+    pub label: String,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -49,6 +59,8 @@ pub struct ShownMessage {
     pub created_at: Timestamp,
     /// The last run that ended here short of an answer.
     pub shortfall: Option<Shortfall>,
+    /// The run that ended here, if it changed files.
+    pub undo: Option<(RunId, UndoState)>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -70,12 +82,7 @@ pub enum ShownPart {
         html: String,
         complete: bool,
     },
-    /// `title` and `done` put a known tool's call in plain words.
-    Call {
-        call: ToolCall,
-        title: Option<&'static str>,
-        done: Option<&'static str>,
-    },
+    Call(Box<ShownCall>),
     #[serde(untagged)]
     Plain(Part),
 }
@@ -92,7 +99,7 @@ impl From<String> for Clip {
     }
 }
 
-fn show(message: Message, short_runs: &[Run]) -> ShownMessage {
+fn show(message: Message, short_runs: &[Run], changing_runs: &[Run]) -> ShownMessage {
     let Message { id, depth, role, status, parts, author, run_id, spend, reasoning_ms, created_at, .. } = message;
     let show_part = |part| match part {
         Part::Text { text } if role == Role::Assistant => {
@@ -103,10 +110,7 @@ fn show(message: Message, short_runs: &[Run]) -> ShownMessage {
             let Preview { html, complete } = bobbin_render::preview(&text);
             ShownPart::Thought { html, complete }
         }
-        Part::ToolCall(call) => {
-            let info = bobbin_tools::find(&call.name).map(|tool| &tool.info);
-            ShownPart::Call { call, title: info.map(|info| info.title), done: info.map(|info| info.done) }
-        }
+        Part::ToolCall(call) => ShownPart::Call(Box::new(call.into())),
         Part::Sources { mut sources } => {
             sources.retain(|source| bobbin_render::safe_link(&source.url));
             ShownPart::Plain(Part::Sources { sources })
@@ -116,26 +120,33 @@ fn show(message: Message, short_runs: &[Run]) -> ShownMessage {
     let shortfall = short_runs.iter().rfind(|run| run.anchor.as_ref() == Some(&id)).and_then(|run| {
         Some(Shortfall { run_id: run.id.clone(), sentence: run.shortfall()?.into(), error: run.error.clone() })
     });
+    let ended_here = changing_runs.iter().rfind(|run| run.anchor.as_ref() == Some(&id));
+    let undo = ended_here.and_then(|run| Some((run.id.clone(), run.undo?)));
     let parts = parts.into_iter().map(show_part).collect();
-    ShownMessage { id, depth, role, status, parts, author, run_id, spend, reasoning_ms, created_at, shortfall }
+    ShownMessage { id, depth, role, status, parts, author, run_id, spend, reasoning_ms, created_at, shortfall, undo }
 }
 
 async fn page(mut reader: Reader, thread: &ThreadId, depths: Range<u32>) -> Result<Page> {
     let depths = depths.start.max(depths.end.saturating_sub(MOST_MESSAGES))..depths.end;
     let messages = reader.messages(thread, depths.start..depths.end.saturating_add(1), Detail::Neutral).await?;
-    let mut short_runs = reader.short_runs(&messages.iter().map(|message| &message.id).collect::<Vec<_>>()).await?;
+    let mut short_runs = reader.runs_of_note(&messages.iter().map(|message| &message.id).collect::<Vec<_>>()).await?;
     drop(reader);
+    let changing_runs: Vec<_> = short_runs.iter().filter(|run| run.undo.is_some()).cloned().collect();
     // What was continued or tried again needs no notice any more; the next message tells.
     let answered = |run: &Run| {
         let mut after = messages.iter().skip_while(|message| Some(&message.id) != run.anchor.as_ref()).skip(1);
         after.next().is_some_and(|next| next.role == Role::Assistant)
     };
-    short_runs.retain(|run| !answered(run));
+    short_runs.retain(|run| run.shortfall().is_some() && !answered(run));
     render(move || {
         let wanted = messages.into_iter().filter(|message| message.depth < depths.end);
-        Page { messages: wanted.map(|message| show(message, &short_runs)).collect() }
+        Page { messages: wanted.map(|message| show(message, &short_runs, &changing_runs)).collect() }
     })
     .await
+}
+
+pub(crate) fn data_url(media_type: &str, bytes: &[u8]) -> String {
+    format!("data:{media_type};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
 /// Off the threads that carry the streams.
@@ -153,7 +164,18 @@ impl Engine {
         let delay = last_run.as_ref().and_then(|run| self.local().runs.get(&run.id)?.delay.clone());
         let (queue, context) = (reader.queued_messages(id).await?, reader.context_view(id).await?);
         let newest = page(reader, id, from.unwrap_or(length.saturating_sub(NEWEST_MESSAGES))..length).await?;
-        Ok(Snapshot { thread, length, newest, last_run, delay, queue, context })
+        let grants = thread.grants.iter().map(|grant| ShownGrant { key: grant.key(), label: grant.label() }).collect();
+        Ok(Snapshot {
+            thread,
+            length,
+            newest,
+            last_run,
+            delay,
+            queue,
+            context,
+            grants,
+            questions: self.open_questions(id),
+        })
     }
 
     pub async fn page(&self, id: &ThreadId, depths: Range<u32>) -> Result<Page> {
@@ -167,8 +189,7 @@ impl Engine {
 
     /// The image as a `data:` URL: the window loads nothing by itself.
     pub async fn image_url(&self, image: &Image) -> Result<String> {
-        let data = base64::engine::general_purpose::STANDARD.encode(self.file(&image.file).await?);
-        Ok(format!("data:{};base64,{data}", image.media_type))
+        Ok(data_url(&image.media_type, &self.file(&image.file).await?))
     }
 
     pub async fn message_clip(&self, id: &MessageId) -> Result<Clip> {

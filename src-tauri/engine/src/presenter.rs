@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bobbin_domain::{Event, EventKind, MessageId, ThreadId};
+use bobbin_domain::{Event, EventKind, MessageId, ThreadId, limits, trimmed};
 use bobbin_render::{Live, Patch};
 use serde::Serialize;
 use ts_rs::TS;
@@ -26,6 +26,7 @@ pub enum Update {
     Thread {
         id: ThreadId,
     },
+    Tools,
     Everything,
 }
 
@@ -42,13 +43,14 @@ pub struct Presenter {
 
 impl Presenter {
     pub fn present(&mut self, notice: Notice) -> Update {
-        let event = match notice {
+        let mut event = match notice {
             Notice::Run(event) => event,
             Notice::Thread(id) => return Update::Thread { id },
+            Notice::Tools => return Update::Tools,
             Notice::Everything => return Update::Everything,
         };
         let mut patches = Vec::new();
-        match &event.kind {
+        match &mut event.kind {
             EventKind::MessageStarted { message_id } => _ = self.messages.insert(message_id.clone(), HashMap::new()),
             EventKind::TextDelta { message_id, part, text } | EventKind::ReasoningDelta { message_id, part, text } => {
                 if let Some(growing) = self.part(message_id, *part) {
@@ -57,6 +59,10 @@ impl Presenter {
                 }
             }
             EventKind::MessageOutput { message_id, .. } => _ = self.messages.remove(message_id),
+            // Megabytes would stall the page, which reads its share from the thread.
+            EventKind::ToolOutput { output: text, .. } | EventKind::ToolOutputDelta { text, .. } => {
+                *text = trimmed(text, limits::OUTPUT_CHARS).into_owned();
+            }
             _ => {}
         }
         Update::Run { event, patches }

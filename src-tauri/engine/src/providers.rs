@@ -1,14 +1,12 @@
-use bobbin_access::{clean_key, origin};
+use bobbin_access::origin;
 use bobbin_domain::limits::clean_name;
-use bobbin_domain::{DEFAULT_RETRIES, Error, ErrorCode, Header, Protocol, Provider, ProviderId, Result};
-use bobbin_domain::{Secret, SecretPlace};
+use bobbin_domain::{DEFAULT_RETRIES, Error, ErrorCode, Protocol, Provider, ProviderId, Result};
 use bobbin_store::Reader;
-use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::Engine;
 use crate::agents::{name_taken, same_name, unknown_name};
+use crate::{Engine, KeyForm, NamedKeyForm};
 
 const MOST_RETRIES: u32 = 20;
 const MOST_HEADERS: usize = 16;
@@ -21,39 +19,20 @@ pub struct ProviderForm {
     pub url: String,
     pub preset: Option<String>,
     pub key: Option<KeyForm>,
-    pub headers: Vec<HeaderForm>,
+    pub headers: Vec<NamedKeyForm>,
     pub ca_file: Option<String>,
     pub retries: Option<u32>,
 }
 
-#[derive(Clone, Debug, Deserialize, TS)]
-pub struct HeaderForm {
-    pub name: String,
-    pub value: KeyForm,
-}
-
-#[derive(Clone, Debug, Deserialize, TS)]
-#[serde(tag = "kind", content = "value", rename_all = "snake_case")]
-pub enum KeyForm {
-    /// The one that is already saved.
-    Keep,
-    Keyring(#[ts(type = "string")] SecretString),
-    /// Until this process quits.
-    Memory(#[ts(type = "string")] SecretString),
-    /// The name of a variable.
-    Environment(String),
-}
-
 impl From<&Provider> for ProviderForm {
     fn from(provider: &Provider) -> Self {
-        let keep = |header: &Header| HeaderForm { name: header.name.clone(), value: KeyForm::Keep };
         Self {
             name: provider.name.clone(),
             protocol: provider.protocol,
             url: provider.url.clone(),
             preset: provider.preset.clone(),
             key: provider.key.as_ref().map(|_| KeyForm::Keep),
-            headers: provider.headers.iter().map(keep).collect(),
+            headers: NamedKeyForm::keeping(&provider.headers),
             ca_file: provider.ca_file.clone(),
             retries: Some(provider.retries),
         }
@@ -81,13 +60,6 @@ impl ProviderForm {
         if retries > MOST_RETRIES || self.headers.len() > MOST_HEADERS {
             let advice = format!("A provider can have at most {MOST_RETRIES} retries and {MOST_HEADERS} headers.");
             return Err(Error::invalid(advice));
-        }
-        let is_token =
-            |name: &str| !name.is_empty() && name.bytes().all(|c| c.is_ascii_alphanumeric() || b"-_.".contains(&c));
-        if !self.headers.iter().all(|header| is_token(header.name.trim())) {
-            return Err(Error::invalid(
-                "A header's name can only hold letters, digits, hyphens, dots and underscores.",
-            ));
         }
         let ca_file = self.ca_file.as_deref().map(str::trim).filter(|path| !path.is_empty()).map(|path| {
             let advice = format!("The certificate file {path} cannot be found. Check its path.");
@@ -145,13 +117,9 @@ impl Engine {
             }
             writer.commit().await
         };
-        if let Err(error) = saving.await {
-            let _the_first_error_matters_more = self.forget_secrets(&provider, before.as_ref()).await;
-            return Err(error);
-        }
-        if let Some(before) = &before {
-            self.forget_secrets(before, Some(&provider)).await?;
-        }
+        let outcome = saving.await;
+        self.settle_secrets(outcome, provider.secrets().collect(), before.iter().flat_map(Provider::secrets).collect())
+            .await?;
         Ok(provider)
     }
 
@@ -170,7 +138,7 @@ impl Engine {
             self.connect(&provider).await?.models().await
         };
         let list = testing.await;
-        self.forget_secrets(&provider, before.as_ref()).await?;
+        self.forget_secrets(provider.secrets().collect(), before.iter().flat_map(Provider::secrets).collect()).await?;
         Ok(list?.models.len())
     }
 
@@ -180,7 +148,7 @@ impl Engine {
         let provider = provider_with_id(&mut writer, id).await?;
         writer.remove_provider(id).await?;
         writer.commit().await?;
-        self.forget_secrets(&provider, None).await
+        self.forget_secrets(provider.secrets().collect(), Vec::new()).await
     }
 
     async fn provider_before(&self, id: Option<&ProviderId>) -> Result<Option<Provider>> {
@@ -200,48 +168,7 @@ impl Engine {
         if let Some(key) = &form.key {
             provider.key = Some(self.place(key, &origin, before.and_then(|before| before.key.as_ref())).await?);
         }
-        for header in &form.headers {
-            let name = header.name.trim().to_owned();
-            let saved = before.and_then(|before| before.headers.iter().find(|saved| same_name(&saved.name, &name)));
-            let value = self.place(&header.value, &origin, saved.map(|saved| &saved.value)).await?;
-            provider.headers.push(Header { name, value });
-        }
-        Ok(())
-    }
-
-    async fn place(&self, key: &KeyForm, origin: &str, saved: Option<&Secret>) -> Result<Secret> {
-        match (key, saved) {
-            (KeyForm::Keep, Some(saved)) if saved.origin == origin => Ok(saved.clone()),
-            (KeyForm::Keep, Some(saved)) => Err(Error::new(
-                ErrorCode::KeyMissing,
-                format!(
-                    "The saved key is for {}, and is never sent to {origin}. Enter it again, or remove it.",
-                    saved.origin
-                ),
-            )),
-            (KeyForm::Keep, None) => Err(Error::new(ErrorCode::KeyMissing, "No key or value is saved yet. Enter one.")),
-            (KeyForm::Keyring(value), _) => self.keys.store(origin, clean_key(value.expose_secret())?).await,
-            (KeyForm::Memory(value), _) => Ok(self.keys.hold(origin, clean_key(value.expose_secret())?)),
-            (KeyForm::Environment(variable), _) => {
-                let variable = variable.trim().trim_start_matches('$').to_owned();
-                // A key pasted here by mistake would end up in the database, so it is not repeated either.
-                if variable.is_empty() || !variable.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_') {
-                    return Err(Error::invalid("Give the variable's name, such as OPENAI_API_KEY, and not its value."));
-                }
-                Ok(Secret { origin: origin.to_owned(), place: SecretPlace::Environment { variable } })
-            }
-        }
-    }
-
-    async fn forget_secrets(&self, of: &Provider, except_of: Option<&Provider>) -> Result<()> {
-        let kept: Vec<&Secret> = except_of.into_iter().flat_map(Provider::secrets).collect();
-        let unused: Vec<&Secret> = of.secrets().filter(|secret| !kept.contains(secret)).collect();
-        for secret in unused {
-            self.keys.forget(secret).await.map_err(|error| {
-                let advice = "That is done, but the old key could not be taken out of the keyring. Remove it there.";
-                Error::new(ErrorCode::KeyringUnavailable, advice).with_detail(error)
-            })?;
-        }
-        Ok(())
+        let saved = before.map_or(&[][..], |before| &before.headers);
+        self.place_named(&form.headers, &origin, saved, &mut provider.headers).await
     }
 }

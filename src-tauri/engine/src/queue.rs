@@ -2,14 +2,14 @@
 
 use bobbin_domain::limits::{self, check_message};
 use bobbin_domain::{
-    Error, ErrorCode, Message, MessageId, Recipient, Result, Role, RunId, RunStatus, Thread, ThreadId,
+    Attachment, Error, ErrorCode, Message, MessageId, Part, Recipient, Result, Role, RunId, RunStatus, Thread, ThreadId,
 };
-use bobbin_store::{Reader, ThreadChange, Writer};
+use bobbin_store::{Reader, ThreadChange, Unsent, Writer};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::titles::title_from;
-use crate::{Engine, Host, Notice};
+use crate::{Draft, Engine, Host, Notice};
 
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct Outgoing {
@@ -17,7 +17,12 @@ pub struct Outgoing {
     pub thread: Option<ThreadId>,
     /// Sticks to the thread. `None` keeps the one it has.
     pub recipient: Option<Recipient>,
+    /// The folder for its tools. It sticks too.
+    pub folder: Option<String>,
     pub text: String,
+    /// The window's are those of its draft.
+    #[serde(skip)]
+    pub attachments: Vec<Attachment>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -53,26 +58,32 @@ fn no_longer_queued() -> Error {
 
 impl Engine {
     pub async fn send(&self, outgoing: Outgoing) -> Result<Sent> {
-        let Outgoing { thread: existing, recipient, text } = outgoing;
+        let Outgoing { thread: existing, recipient, folder, text, mut attachments } = outgoing;
         check_message(&text)?;
+        limits::check_attachments(&attachments)?;
         let mut writer = self.write().await?;
         if self.host == Host::Window {
             writer.save_draft(existing.as_ref(), "").await?;
+            attachments = writer.take_attachments(Unsent(existing.as_ref(), None)).await?;
         }
         let Some(id) = existing else {
             let id = writer.create_thread(&title_from(&text), &recipient.unwrap_or_default()).await?;
+            self.move_to_folder(&mut writer, &id, folder.as_deref()).await?;
             if self.host == Host::Window {
                 self.local().untitled.insert(id.clone());
             }
-            return Ok(Sent::Started { run: self.ask(writer, &id, text).await?, thread: id });
+            return Ok(Sent::Started { run: self.ask(writer, &id, text, attachments).await?, thread: id });
         };
         if let Some(recipient) = recipient {
             writer.change_thread(&id, &ThreadChange::Recipient(recipient)).await?;
         }
+        if folder.is_some() {
+            self.move_to_folder(&mut writer, &id, folder.as_deref()).await?;
+        }
         let live = open_thread(&mut writer, &id).await?.live;
         let queue = writer.queued_messages(&id).await?;
         if live.is_none() && queue.iter().all(|message| message.held) {
-            return Ok(Sent::Started { run: self.ask(writer, &id, text).await?, thread: id });
+            return Ok(Sent::Started { run: self.ask(writer, &id, text, attachments).await?, thread: id });
         }
         if live == Some(RunStatus::RequiresAction) && self.host != Host::Window {
             let advice = "This thread's run is waiting for an approval. Approve, decline or cancel it first.";
@@ -83,6 +94,7 @@ impl Engine {
             return Err(Error::new(ErrorCode::ThreadBusy, advice));
         }
         let message = writer.enqueue(&id, &self.owner()?, &text).await?;
+        writer.add_attachments(Unsent(Some(&id), Some(&message)), &attachments).await?;
         writer.commit().await?;
         self.notify(Notice::Thread(id.clone()));
         if self.host == Host::Window {
@@ -134,7 +146,7 @@ impl Engine {
     }
 
     /// Moves a queued message to the end of the thread's draft, and returns that.
-    pub async fn take_back(&self, thread: &ThreadId, message: &MessageId) -> Result<String> {
+    pub async fn take_back(&self, thread: &ThreadId, message: &MessageId) -> Result<Draft> {
         let mut writer = self.write().await?;
         let text = writer.dequeue(message).await?.ok_or_else(no_longer_queued)?;
         let draft = match writer.draft(Some(thread)).await? {
@@ -142,13 +154,24 @@ impl Engine {
             draft => format!("{draft}\n\n{text}"),
         };
         writer.save_draft(Some(thread), &draft).await?;
+        let attachments = writer.take_attachments(Unsent(Some(thread), Some(message))).await?;
+        writer.add_attachments(Unsent(Some(thread), None), &attachments).await?;
+        let draft = Draft::read(&mut writer, Some(thread)).await?;
         writer.commit().await?;
         self.notify(Notice::Thread(thread.clone()));
         Ok(draft)
     }
 
-    async fn ask(&self, mut writer: Writer, thread: &ThreadId, text: String) -> Result<RunId> {
-        writer.append_message(thread, &mut Message::new(Role::User, text)).await?;
+    async fn ask(
+        &self,
+        mut writer: Writer,
+        thread: &ThreadId,
+        text: String,
+        attachments: Vec<Attachment>,
+    ) -> Result<RunId> {
+        let mut message = Message::new(Role::User, text);
+        message.parts.extend(attachments.into_iter().map(Part::Attachment));
+        writer.append_message(thread, &mut message).await?;
         self.start_run(writer, thread, None).await
     }
 
@@ -176,7 +199,8 @@ impl Engine {
                     return Err(no_longer_queued());
                 }
                 let text = writer.dequeue(message).await?.ok_or_else(no_longer_queued)?;
-                return self.ask(writer, thread, text).await;
+                let attachments = writer.take_attachments(Unsent(Some(thread), Some(message))).await?;
+                return self.ask(writer, thread, text, attachments).await;
             }
             drop(writer);
             let _the_engine_holds_the_sender = changes.changed().await;

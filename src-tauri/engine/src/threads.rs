@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::Path;
 
 use bobbin_domain::limits::clean_name;
-use bobbin_domain::{Message, Result, Run, Shelf, Thread, ThreadCursor, ThreadId};
+use bobbin_domain::{Message, Result, Run, Shelf, Thread, ThreadCursor, ThreadId, ToolResult};
 use bobbin_store::{Detail, Durability, ThreadChange};
 
 use crate::{Engine, Notice};
@@ -41,25 +41,25 @@ impl Engine {
             ThreadChange::Unread(_) => self.store.write(Durability::Process).await?,
             _ => self.write().await?,
         };
-        writer.change_thread(id, &change).await?;
+        match &change {
+            ThreadChange::Folder(folder) => self.move_to_folder(&mut writer, id, folder.as_deref()).await?,
+            change => writer.change_thread(id, change).await?,
+        }
         writer.commit().await?;
         self.notify(Notice::Thread(id.clone()));
         Ok(())
     }
 
-    /// Without a thread, the draft of the next new one.
-    pub async fn draft(&self, thread: Option<&ThreadId>) -> Result<String> {
-        self.store.read().await?.draft(thread).await
-    }
-
-    pub async fn save_draft(&self, thread: Option<&ThreadId>, text: &str) -> Result<()> {
-        let mut writer = self.store.write(Durability::Process).await?;
-        writer.save_draft(thread, text).await?;
-        writer.commit().await
-    }
-
     pub async fn file(&self, hash: &str) -> Result<Vec<u8>> {
         self.store.read().await?.file(hash).await
+    }
+
+    /// A call's output, whole.
+    pub async fn output_of(&self, result: &ToolResult) -> Result<String> {
+        match &result.whole {
+            Some(hash) => Ok(String::from_utf8_lossy(&self.file(hash).await?).into_owned()),
+            None => Ok(result.output.clone()),
+        }
     }
 
     /// The file appears whole or not at all.

@@ -11,7 +11,7 @@ impl Engine {
         writer.begin_erasing(id).await?;
         writer.commit().await?;
         self.notify(Notice::Thread(id.clone()));
-        self.store.finish_erasing().await
+        self.store.finish_erasing(|thread| self.home().remove_thread(thread)).await
     }
 
     pub async fn empty_trash(&self) -> Result<()> {
@@ -31,7 +31,7 @@ impl Engine {
         writer.begin_emptying_trash(time).await?;
         writer.commit().await?;
         self.notify(Notice::Everything);
-        self.store.finish_erasing().await
+        self.store.finish_erasing(|thread| self.home().remove_thread(thread)).await
     }
 
     /// Stops the thread's run, and returns the write lock while it has none.

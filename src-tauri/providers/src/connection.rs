@@ -32,6 +32,7 @@ pub struct Request {
     pub(crate) url: Url,
     pub(crate) header: Option<(&'static str, &'static str)>,
     pub(crate) model: String,
+    pub(crate) sees_images: Option<bool>,
     /// What the body holds that a service may refuse.
     pub(crate) sent: Vec<Parameter>,
     /// The name that the model was told, and the tool's own, where they differ.
@@ -84,6 +85,7 @@ impl Connection {
             url,
             header: draft.header,
             model: prompt.model.id.clone(),
+            sees_images: prompt.model.sees_images,
             sent: draft.sent,
             renamed_tools,
             body: body.into(),

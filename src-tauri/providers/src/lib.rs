@@ -26,4 +26,4 @@ pub use endpoint::{Endpoint, endpoint};
 pub use event::{Finish, ModelError, ModelEvent, Remedy};
 pub use models::ModelList;
 pub use preset::{Preset, presets};
-pub use prompt::Prompt;
+pub use prompt::{Images, Prompt};

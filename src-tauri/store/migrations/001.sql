@@ -20,6 +20,23 @@ CREATE TABLE models (
     PRIMARY KEY (provider_id, model)
 ) STRICT;
 
+CREATE TABLE own_tools (
+    name TEXT PRIMARY KEY COLLATE NOCASE,
+    config TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE mcp_servers (
+    name TEXT PRIMARY KEY COLLATE NOCASE,
+    config TEXT NOT NULL,
+    tools TEXT NOT NULL DEFAULT '[]',
+    accepted TEXT NOT NULL DEFAULT '{}'
+) STRICT;
+
+-- At most one row.
+CREATE TABLE web_search (
+    config TEXT NOT NULL
+) STRICT;
+
 -- A revision outlives its agent for as long as a run refers to it.
 CREATE TABLE revisions (
     id TEXT PRIMARY KEY,
@@ -42,6 +59,8 @@ CREATE TABLE threads (
     recipient TEXT NOT NULL,
     -- The branch on show.
     branch INTEGER,
+    folder TEXT,
+    grants TEXT NOT NULL DEFAULT '[]',
     pinned INTEGER NOT NULL DEFAULT 0,
     unread INTEGER NOT NULL DEFAULT 0,
     spend TEXT NOT NULL,
@@ -84,8 +103,8 @@ CREATE TABLE messages (
     UNIQUE (branch, depth)
 ) STRICT;
 
--- What a message in progress has so far. Folded into `parts` when it ends, so this table is nearly empty,
--- and an index would only double what each batch writes.
+-- What a message in progress, or a tool at work, has so far. Folded into `parts` when it ends, so this table
+-- is nearly empty, and an index would only double what each batch writes.
 CREATE TABLE deltas (
     key INTEGER PRIMARY KEY,
     message_id TEXT NOT NULL,
@@ -114,12 +133,14 @@ CREATE TABLE runs (
     incomplete_reason TEXT,
     spend TEXT NOT NULL,
     turns INTEGER NOT NULL DEFAULT 0,
-    seq INTEGER NOT NULL DEFAULT 0
+    seq INTEGER NOT NULL DEFAULT 0,
+    -- Set once it has changed files.
+    undo TEXT CHECK (undo IN ('possible', 'done'))
 ) STRICT;
 CREATE INDEX runs_by_thread ON runs (thread_id);
 CREATE INDEX runs_by_revision ON runs (revision_id);
 CREATE INDEX runs_live ON runs (thread_id) WHERE live;
-CREATE INDEX runs_short_by_anchor ON runs (anchor) WHERE status != 'completed';
+CREATE INDEX runs_of_note ON runs (anchor) WHERE status != 'completed' OR undo IS NOT NULL;
 
 CREATE TABLE steps (
     key INTEGER PRIMARY KEY,
@@ -171,6 +192,15 @@ CREATE TABLE queued_messages (
     thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
     -- The process that will send it. Without one it waits for the user.
     owner TEXT,
+    text TEXT NOT NULL
+) STRICT;
+
+-- Those without a queued message belong to the draft.
+CREATE TABLE unsent_attachments (
+    key INTEGER PRIMARY KEY,
+    thread_id TEXT REFERENCES threads (id) ON DELETE CASCADE,
+    queued_id TEXT,
+    name TEXT NOT NULL,
     text TEXT NOT NULL
 ) STRICT;
 

@@ -44,13 +44,18 @@ impl Writer {
 
 impl Store {
     /// Returns once no byte of any thread that is being erased is left in the database or its log.
-    pub async fn finish_erasing(&self) -> Result<()> {
+    /// `remove_files` does the same for what lies outside.
+    pub async fn finish_erasing<F: Future<Output = Result<()>>>(
+        &self,
+        remove_files: impl Fn(ThreadId) -> F,
+    ) -> Result<()> {
         let query = sqlx::query_scalar("SELECT thread_id FROM erasures");
         let threads: Vec<String> = query.fetch_all(&self.writer).await.stored()?;
         if threads.is_empty() {
             return Ok(());
         }
         for thread in &threads {
+            remove_files(thread.clone().into()).await?;
             for step in BULK_STEPS {
                 while self.erase_step(step, thread).await? > 0 {
                     // SQLite's lock is not fair: without a gap, another process would never get it.

@@ -1,8 +1,10 @@
 //! History in one SQLite file, which the window and any number of terminals share.
 
 mod agents;
+mod attachments;
 mod columns;
 mod connection;
+mod connectors;
 mod erase;
 mod files;
 mod messages;
@@ -18,7 +20,9 @@ mod steps;
 mod tests;
 mod threads;
 
+pub use attachments::Unsent;
 pub use connection::{Durability, Reader, Store, Writer};
+pub use connectors::StoredServer;
 pub use messages::Detail;
 pub use providers::{KnownModel, Learned};
 pub use queue::DueMessage;

@@ -1,6 +1,8 @@
 use std::ops::Range;
 
-use bobbin_domain::{Delta, Message, MessageId, MessageStatus, Part, Result, Role, ThreadId, word};
+use bobbin_domain::{
+    CallState, Delta, Message, MessageId, MessageStatus, Part, Result, Role, ThreadId, ToolCall, word,
+};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
@@ -80,7 +82,8 @@ impl Reader {
     }
 
     async fn fold_deltas(&mut self, message: &mut Message) -> Result<()> {
-        if message.status != MessageStatus::InProgress {
+        let is_working = |call: &ToolCall| matches!(call.state, CallState::Dispatched { .. });
+        if message.status != MessageStatus::InProgress && !message.tool_calls().any(is_working) {
             return Ok(());
         }
         let query = sqlx::query("SELECT batch FROM deltas WHERE message_id = ? ORDER BY key").bind(message.id.as_str());

@@ -1,4 +1,4 @@
-use bobbin_domain::{MessageId, Result, Run, RunId, RunStatus, ThreadId, word};
+use bobbin_domain::{MessageId, Result, Run, RunId, RunStatus, ThreadId, UndoState, word};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
@@ -18,6 +18,7 @@ fn run(row: SqliteRow) -> sqlx::Result<Run> {
         error: row.optional_json("error")?,
         incomplete_reason: row.optional_word("incomplete_reason")?,
         turns: row.try_get("turns")?,
+        undo: row.optional_word("undo")?,
         anchor: row.optional_id("anchor")?,
         history: row.json("history")?,
         seq: row.try_get("seq")?,
@@ -47,11 +48,11 @@ impl Reader {
         query.try_map(run).fetch_all(self.db()).await.stored()
     }
 
-    /// The runs that ended at one of these messages, short of an answer. Oldest first.
-    pub async fn short_runs(&mut self, anchors: &[&MessageId]) -> Result<Vec<Run>> {
+    /// The runs that ended at one of these messages, short of an answer or with changed files. Oldest first.
+    pub async fn runs_of_note(&mut self, anchors: &[&MessageId]) -> Result<Vec<Run>> {
         sqlx::query(
-            "SELECT * FROM runs INDEXED BY runs_short_by_anchor
-             WHERE anchor IN (SELECT value FROM json_each(?)) AND status != 'completed' AND NOT live ORDER BY key",
+            "SELECT * FROM runs INDEXED BY runs_of_note WHERE anchor IN (SELECT value FROM json_each(?))
+             AND (status != 'completed' OR undo IS NOT NULL) AND NOT live ORDER BY key",
         )
         .bind(Json(anchors))
         .try_map(run)
@@ -102,6 +103,11 @@ impl Writer {
         .await
         .map(drop)
         .stored()
+    }
+
+    pub async fn save_undo(&mut self, run: &RunId, state: UndoState) -> Result<()> {
+        let query = sqlx::query("UPDATE runs SET undo = ? WHERE id = ?").bind(word(&state)).bind(run.as_str());
+        query.execute(self.db()).await.map(drop).stored()
     }
 
     /// Leaves the status alone, and returns it.

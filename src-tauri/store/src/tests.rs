@@ -123,7 +123,7 @@ async fn an_erase_that_was_only_begun_finishes_at_the_next_start_and_leaves_no_b
     assert!(home_holds(&home, "xyzzy"));
 
     let store = Store::open(&home.path().join("bobbin.db")).await.unwrap();
-    store.finish_erasing().await.unwrap();
+    store.finish_erasing(async |_| Ok(())).await.unwrap();
     let mut reader = store.read().await.unwrap();
     assert_eq!(texts(&mut reader, &kept, 0..999).await.len(), 301);
     assert_eq!(reader.file(&shared).await.unwrap(), b"in both");

@@ -1,4 +1,4 @@
-use bobbin_domain::{ContextView, Recipient, Result, Shelf, Spend, Thread, ThreadCursor, ThreadId, Timestamp};
+use bobbin_domain::{ContextView, Grant, Recipient, Result, Shelf, Spend, Thread, ThreadCursor, ThreadId, Timestamp};
 use serde::Deserialize;
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
@@ -25,6 +25,8 @@ fn thread(row: SqliteRow) -> sqlx::Result<Thread> {
         // One damaged value must not hide the whole list.
         recipient: row.json("recipient").unwrap_or_default(),
         spend: row.json("spend").unwrap_or_default(),
+        grants: row.json("grants").unwrap_or_default(),
+        folder: row.try_get("folder")?,
         pinned: row.try_get("pinned")?,
         unread: row.try_get("unread")?,
         live: row.optional_word("live")?,
@@ -39,6 +41,7 @@ fn thread(row: SqliteRow) -> sqlx::Result<Thread> {
 pub enum ThreadChange {
     Title(String),
     Recipient(Recipient),
+    Folder(Option<String>),
     Pinned(bool),
     Unread(bool),
     Trashed(bool),
@@ -95,6 +98,7 @@ impl Writer {
         let query = match change {
             ThreadChange::Title(title) => sqlx::query("UPDATE threads SET title = ? WHERE id = ?").bind(title),
             ThreadChange::Recipient(to) => sqlx::query("UPDATE threads SET recipient = ? WHERE id = ?").bind(Json(to)),
+            ThreadChange::Folder(folder) => sqlx::query("UPDATE threads SET folder = ? WHERE id = ?").bind(folder),
             ThreadChange::Pinned(pinned) => sqlx::query("UPDATE threads SET pinned = ? WHERE id = ?").bind(pinned),
             ThreadChange::Unread(unread) => sqlx::query("UPDATE threads SET unread = ? WHERE id = ?").bind(unread),
             ThreadChange::Trashed(trashed) => {
@@ -103,6 +107,11 @@ impl Writer {
         };
         let done = query.bind(id.as_str()).execute(self.db()).await.stored()?;
         if done.rows_affected() == 0 { Err(not_found("thread", id)) } else { Ok(()) }
+    }
+
+    pub async fn save_grants(&mut self, thread: &ThreadId, grants: &[Grant]) -> Result<()> {
+        let query = sqlx::query("UPDATE threads SET grants = ? WHERE id = ?").bind(Json(grants)).bind(thread.as_str());
+        query.execute(self.db()).await.map(drop).stored()
     }
 
     pub async fn save_context_view(&mut self, thread: &ThreadId, view: &ContextView) -> Result<()> {

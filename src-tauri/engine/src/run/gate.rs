@@ -1,102 +1,146 @@
-//! The one gate that every tool call passes: validate, approve, record, time out, record the result.
+//! The one gate that every tool call passes: validate, approve, record the dispatch, run, trim, record the result.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
-use bobbin_domain::{Approval, CallState, EventKind, Message, Outcome, Result, Step, StepKind, StepStatus};
-use bobbin_domain::{Timestamp, ToolCall, ToolResult};
-use bobbin_store::Durability;
-use bobbin_tools::Work;
-use tokio::task::JoinSet;
+use bobbin_domain::{CallState, Message, Result, Step, StepKind, StepStatus, Timestamp, ToolCall, UndoState};
+use bobbin_store::{Durability, Writer};
+use bobbin_tools::{Access, Done, Output, Plan, Scene};
 
+use super::working::{News, Working};
 use super::{Ending, Runner};
 
-const TOOL_TIMEOUT: Duration = Duration::from_secs(120);
+fn is_undecided(call: &ToolCall) -> bool {
+    matches!(call.state, CallState::Requested | CallState::Approved(_))
+}
 
-async fn finish(work: Work) -> ToolResult {
-    use futures_util::FutureExt;
-    let started = Instant::now();
-    let guarded = std::panic::AssertUnwindSafe(work).catch_unwind();
-    let (outcome, output) = match tokio::time::timeout(TOOL_TIMEOUT, guarded).await {
-        Ok(Ok(Ok(output))) => (Outcome::Succeeded, output),
-        Ok(Ok(Err(problem))) => (Outcome::Failed, problem),
-        Ok(Err(_)) => (Outcome::Failed, "The tool crashed.".into()),
-        Err(_) => (Outcome::Failed, format!("The tool was stopped after {} seconds.", TOOL_TIMEOUT.as_secs())),
-    };
-    ToolResult { outcome, output, duration_ms: started.elapsed().as_millis() as u64 }
+fn nth_call(message: &mut Message, index: usize) -> &mut ToolCall {
+    message.tool_calls_mut().nth(index).expect("the index came from this message")
 }
 
 impl Runner {
-    /// Runs the message's calls side by side. Returns an ending if the run cannot go on to the model.
+    /// Runs the message's calls side by side, but for those that need the folder in turn. Returns an ending if the
+    /// run cannot go on to the model.
     pub(super) async fn pass_gate(&mut self, mut message: Message) -> Result<Option<Ending>> {
-        let run = self.journal.run.id.clone();
-        let mut writer = self.engine.store.write(Durability::Disk).await?;
-        if self.stop.is_cancelled() || self.journal.is_asked_to_stop(&mut writer).await? {
-            return Ok(Some(self.stopped()));
-        }
-        // After an approval, the step that was waiting goes on.
-        let resumed = message.tool_calls().any(|call| call.state != CallState::Requested);
-        let waiting_step = if resumed { writer.steps(&run).await?.pop() } else { None };
-        let mut step = waiting_step.unwrap_or_else(|| Step::begin(StepKind::ToolCalls, &self.journal.run));
-        step.message_id = Some(message.id.clone());
-        let admitted =
-            message.tool_calls_mut().enumerate().filter_map(|(index, call)| Some((index, self.admit(call)?)));
-        let admitted: Vec<(usize, Work)> = admitted.collect();
-        let is_done = |message: &Message| message.tool_calls().all(ToolCall::has_ended);
-        if is_done(&message) {
-            step.end(StepStatus::Completed);
-        }
-        writer.save_message(&message).await?;
-        writer.save_step(&run, &step).await?;
-        self.journal.commit(writer).await?;
-
-        let mut working: JoinSet<_> =
-            admitted.into_iter().map(|(index, work)| async move { (index, finish(work).await) }).collect();
-        while !working.is_empty() {
-            let Some(first) = self.stop.run_until_cancelled(working.join_next()).await else {
-                return Ok(Some(self.stopped()));
-            };
-            for (index, result) in first.into_iter().chain(std::iter::from_fn(|| working.try_join_next())).flatten() {
-                if let Some(call) = message.tool_calls_mut().nth(index) {
-                    self.journal.end_call(call, result);
-                }
+        let mut step = self.step_for(&message).await?;
+        let mut working = Working::new(&self.stop);
+        let mut is_first = true;
+        loop {
+            if message.tool_calls().any(is_undecided) && !self.stop.is_cancelled() {
+                self.admit(&mut message, &mut step, &mut working, std::mem::take(&mut is_first)).await?;
             }
-            let mut writer = self.engine.store.write(Durability::Process).await?;
-            writer.save_message(&message).await?;
-            if is_done(&message) {
-                step.end(StepStatus::Completed);
-                writer.save_step(&run, &step).await?;
+            let mut has_freed_the_folder = false;
+            while !has_freed_the_folder {
+                let Some(news) = working.news().await else {
+                    let is_done = message.tool_calls().all(ToolCall::has_ended);
+                    let waiting = (!is_done).then_some(Ending::Waiting);
+                    return Ok(if self.stop.is_cancelled() { Some(self.stopped()) } else { waiting });
+                };
+                has_freed_the_folder = !news.done.is_empty();
+                self.record(news, &mut message, &mut step).await?;
             }
-            self.journal.commit(writer).await?;
         }
-        Ok((!is_done(&message)).then_some(Ending::Waiting))
     }
 
-    /// Decides what becomes of a call, and returns its work if it is to run now.
-    fn admit(&mut self, call: &mut ToolCall) -> Option<Work> {
-        if !matches!(call.state, CallState::Requested | CallState::Approved) {
-            return None;
-        }
-        let prepared = match self.spec.grant(&call.name).zip(bobbin_tools::find(&call.name)) {
-            Some((grant, tool)) => tool.prepare(call).map(|work| (work, grant.approval)),
-            None => {
-                let names: Vec<_> = self.spec.tools.iter().map(|grant| grant.tool.as_str()).collect();
-                let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-                Err(format!("There is no tool named {}. Your tools: {names}.", call.name))
-            }
+    /// After an approval, the step that was waiting goes on.
+    async fn step_for(&self, message: &Message) -> Result<Step> {
+        let run = &self.journal.run;
+        let resumed = message.tool_calls().any(|call| call.state != CallState::Requested);
+        let waiting = if resumed { self.engine.store.read().await?.steps(&run.id).await?.pop() } else { None };
+        let step = waiting.unwrap_or_else(|| Step::begin(StepKind::ToolCalls, run));
+        Ok(Step { message_id: Some(message.id.clone()), ..step })
+    }
+
+    /// Ends, puts to the user or starts each call that can be decided now.
+    async fn admit(
+        &mut self,
+        message: &mut Message,
+        step: &mut Step,
+        working: &mut Working,
+        ask_ahead: bool,
+    ) -> Result<()> {
+        let thread = self.engine.store.read().await?.thread(&self.journal.run.thread_id).await?;
+        self.folder.clone_from(&thread.folder);
+        let scene =
+            Arc::new(Scene { search: self.toolbox.search.clone(), ..self.engine.scene(&self.journal.run.id, thread) });
+        let Some(plans) = self.stop.run_until_cancelled(self.plan(message, &scene, ask_ahead)).await else {
+            return Ok(());
         };
-        match prepared {
-            Err(problem) => self.journal.end_call(call, ToolResult::new(Outcome::Failed, problem)),
-            Ok((_, Approval::Ask)) if call.state != CallState::Approved => {
-                call.state = CallState::AwaitingApproval;
-                let (call_id, name) = (call.id.clone(), call.name.clone());
-                let arguments = call.parsed_arguments().unwrap_or_default();
-                self.journal.tell(EventKind::ApprovalRequired { call_id, name, arguments });
-            }
-            Ok((work, _)) => {
-                call.state = CallState::Dispatched { at: Timestamp::now() };
-                return Some(work);
+        if plans.is_empty() {
+            return Ok(());
+        }
+        let mut writer = self.engine.store.write(Durability::Disk).await?;
+        if self.journal.is_asked_to_stop(&mut writer).await? {
+            self.stop.cancel();
+            return Ok(());
+        }
+        let mut started = Vec::new();
+        for (index, plan) in plans {
+            let call = nth_call(message, index);
+            match plan {
+                Err(problem) => self.end_call(&mut writer, call, Output::failure(problem), 0).await?,
+                Ok(Plan::Ask(proposal)) => self.journal.ask_approval(call, proposal),
+                Ok(Plan::Run(work)) => {
+                    call.state = CallState::Dispatched { at: Timestamp::now(), output: String::new() };
+                    started.push((index, self.toolbox.access(call), work));
+                }
             }
         }
-        None
+        self.save(writer, message, step).await?;
+        started.into_iter().for_each(|(index, access, work)| working.start(index, access, work));
+        Ok(())
+    }
+
+    /// A call that has to wait for an earlier one is left out, unless it can be put to the user along with that.
+    async fn plan(&self, message: &Message, scene: &Arc<Scene>, ask_ahead: bool) -> Vec<(usize, Result<Plan, String>)> {
+        let (mut plans, mut before) = (Vec::new(), Vec::<Access>::new());
+        for (index, call) in message.tool_calls().enumerate().filter(|(_, call)| !call.has_ended()) {
+            let access = self.toolbox.access(call);
+            let has_to_wait = before.iter().any(|earlier| earlier.clashes_with(access));
+            let is_due = is_undecided(call) && (!has_to_wait || ask_ahead && call.state == CallState::Requested);
+            let plan = if is_due { Some(self.toolbox.plan(call, scene).await) } else { None };
+            let plan = plan.filter(|plan| !has_to_wait || matches!(plan, Ok(Plan::Ask(_))));
+            if !matches!(plan, Some(Err(_))) {
+                before.push(access);
+            }
+            plans.extend(plan.map(|plan| (index, plan)));
+        }
+        plans
+    }
+
+    async fn record(&mut self, news: News, message: &mut Message, step: &mut Step) -> Result<()> {
+        let mut writer = self.engine.store.write(Durability::Process).await?;
+        self.journal.add_output(&mut writer, message, news.written).await?;
+        for (index, question, asker) in news.questions {
+            self.journal.ask_question(nth_call(message, index), question, asker);
+        }
+        if news.done.is_empty() {
+            return self.journal.commit(writer).await;
+        }
+        for (index, done, took) in news.done {
+            let call = nth_call(message, index);
+            match done {
+                Done::Ask(proposal) => self.journal.ask_approval(call, proposal),
+                Done::Output(output) => self.end_call(&mut writer, call, *output, took.as_millis() as u64).await?,
+            }
+        }
+        self.save(writer, message, step).await
+    }
+
+    async fn end_call(&mut self, writer: &mut Writer, call: &mut ToolCall, output: Output, took_ms: u64) -> Result<()> {
+        if !output.changes.is_empty() {
+            writer.save_undo(&self.journal.run.id, UndoState::Possible).await?;
+        }
+        let result = super::results::keep(writer, &self.journal.run.thread_id, &self.folder, output, took_ms).await?;
+        self.journal.end_call(call, result);
+        Ok(())
+    }
+
+    async fn save(&mut self, mut writer: Writer, message: &mut Message, step: &mut Step) -> Result<()> {
+        if message.tool_calls().all(ToolCall::has_ended) {
+            step.end(StepStatus::Completed);
+        }
+        self.journal.save_calls(&mut writer, message).await?;
+        writer.save_step(&self.journal.run.id, step).await?;
+        self.journal.commit(writer).await
     }
 }

@@ -1,7 +1,7 @@
 //! Save, then show: a run's events wait here until the transaction that they describe has committed.
 
 use bobbin_domain::{CallState, Error, Event, EventKind, IncompleteReason, Message, MessageId, MessageStatus, Result};
-use bobbin_domain::{Run, RunStatus, StepStatus, ToolCall, ToolResult};
+use bobbin_domain::{Run, RunStatus, StepStatus, ToolCall, UndoState};
 use bobbin_store::{ThreadChange, Writer};
 use tokio_util::sync::CancellationToken;
 
@@ -30,6 +30,11 @@ pub struct Journal {
     silent: bool,
     /// The message that was said to have started, and not yet to have ended.
     open_message: Option<MessageId>,
+}
+
+fn may_have_changed_files(call: &ToolCall) -> bool {
+    matches!(call.state, CallState::Dispatched { .. })
+        && bobbin_tools::built_in(&call.name).is_some_and(|tool| tool.access.changes_files())
 }
 
 impl Journal {
@@ -69,30 +74,9 @@ impl Journal {
         Ok(())
     }
 
-    pub fn tell_call(&mut self, call: &ToolCall) {
-        let arguments = call.parsed_arguments().ok();
-        let raw_arguments = arguments.is_none().then(|| call.arguments.clone());
-        let (call_id, name, arguments) = (call.id.clone(), call.name.clone(), arguments.unwrap_or_default());
-        self.tell(EventKind::ToolCall { call_id, name, arguments, raw_arguments });
-    }
-
-    pub fn end_call(&mut self, call: &mut ToolCall, result: ToolResult) {
-        let (output, is_error) = (result.output.clone(), result.is_error());
-        self.tell(EventKind::ToolOutput { call_id: call.id.clone(), output, is_error });
-        call.state = CallState::Ended(result);
-    }
-
     pub fn end_message(&mut self, message: &mut Message, status: MessageStatus) {
         message.status = status;
         self.tell(EventKind::MessageOutput { message_id: message.id.clone(), status, text: message.text() });
-    }
-
-    /// Gives every call that has no result one. Returns whether there was such a call.
-    pub fn end_open_calls(&mut self, message: &mut Message) -> bool {
-        let open: Vec<_> = message.tool_calls_mut().filter(|call| !call.has_ended()).collect();
-        let any = !open.is_empty();
-        open.into_iter().for_each(|call| self.end_call(call, call.result()));
-        any
     }
 
     /// Saves the run's counts, and learns on the way whether another process has asked it to stop.
@@ -196,8 +180,11 @@ impl Journal {
             if was_open {
                 self.end_message(&mut last, MessageStatus::Incomplete);
             }
+            if last.tool_calls().any(may_have_changed_files) {
+                writer.save_undo(&self.run.id, UndoState::Possible).await?;
+            }
             if self.end_open_calls(&mut last) || was_open {
-                writer.save_message(&last).await?;
+                self.save_calls(&mut writer, &mut last).await?;
             }
             self.run.anchor = Some(last.id);
         }

@@ -2,10 +2,14 @@
 
 mod answer;
 mod attempt;
+mod calls;
 mod context;
 mod gate;
 mod journal;
 mod recording;
+mod results;
+mod toolbox;
+mod working;
 
 use std::panic::AssertUnwindSafe;
 
@@ -13,11 +17,12 @@ use bobbin_domain::{
     AgentSpec, Error, ErrorCode, EventKind, IncompleteReason, Message, Result, RunId, RunStatus, Usage,
 };
 use bobbin_store::{Durability, Writer};
-use bobbin_tools::Tool;
 use futures_util::FutureExt;
 use tokio_util::sync::CancellationToken;
 
 pub use self::journal::{Ending, Journal};
+use self::toolbox::Toolbox;
+pub use self::working::finish;
 use crate::Engine;
 use crate::engine::ActiveRun;
 use crate::model::Model;
@@ -34,6 +39,9 @@ pub struct Runner {
     engine: Engine,
     journal: Journal,
     spec: AgentSpec,
+    toolbox: Toolbox,
+    /// The folder that the user had picked when the last call was admitted.
+    folder: Option<String>,
     stop: CancellationToken,
     /// Counts against the run's budgets. Estimated where a service does not say.
     used: Usage,
@@ -54,7 +62,8 @@ impl Runner {
         let used = journal.run.spend.usage.unwrap_or_default();
         // Before the commit, or the watch could take the run for one that was left behind.
         engine.local().runs.insert(id.clone(), ActiveRun { stop: stop.clone(), delay: None });
-        let runner = Self { engine: engine.clone(), journal, spec, stop, used };
+        let runner =
+            Self { engine: engine.clone(), journal, spec, toolbox: Toolbox::default(), folder: None, stop, used };
         // In a task of its own, so that a caller who gives up cannot leave a run without a runner.
         let (started, has_started) = tokio::sync::oneshot::channel();
         engine.tasks.spawn(runner.live(writer, calls, started));
@@ -95,16 +104,15 @@ impl Runner {
         let Some(mut model) = self.stop.run_until_cancelled(opening).await.transpose()? else {
             return Ok(self.stopped());
         };
-        let tools: Vec<_> = self.tools().collect();
-        if !tools.is_empty() {
-            tokio::task::spawn_blocking(|| tools.into_iter().for_each(Tool::warm_up));
-        }
+        self.gather_tools().await?;
+        self.toolbox.warm_up();
         let mut paused = false;
         loop {
-            if let Some(message) = calls.take()
-                && let Some(ending) = self.pass_gate(message).await?
-            {
-                return Ok(ending);
+            if let Some(message) = calls.take() {
+                if let Some(ending) = self.pass_gate(message).await? {
+                    return Ok(ending);
+                }
+                self.gather_tools().await?;
             }
             if self.journal.run.turns >= self.spec.limits.max_turns {
                 return Ok(Ending::Incomplete(IncompleteReason::MaxTurns));
@@ -117,8 +125,13 @@ impl Runner {
         }
     }
 
-    fn tools(&self) -> impl Iterator<Item = &'static Tool> {
-        self.spec.tools.iter().filter_map(|grant| bobbin_tools::find(&grant.tool))
+    /// Before each model call, since a server's tools can change. Stop does not wait for it.
+    async fn gather_tools(&mut self) -> Result<()> {
+        let problems =
+            self.stop.run_until_cancelled(self.toolbox.gather(&self.engine, &self.spec)).await.transpose()?;
+        problems.into_iter().flatten().for_each(|error| self.journal.tell(EventKind::ToolsUnavailable { error }));
+        self.journal.show();
+        Ok(())
     }
 
     fn stopped(&self) -> Ending {

@@ -132,7 +132,7 @@ impl Recording {
                 Delta::HostedEnded { id, summary } => EventKind::HostedToolEnded { call_id: id, summary },
                 Delta::Image(image) => EventKind::Image { message_id, file: image.file, media_type: image.media_type },
                 Delta::Source(source) => EventKind::Citation { message_id, url: source.url, title: source.title },
-                Delta::CallArguments { .. } => continue,
+                Delta::CallArguments { .. } | Delta::CallOutput { .. } => continue,
             });
         }
         Ok(())

@@ -1,12 +1,13 @@
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde::Serialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use super::{is_hosted_call, is_thinking};
 use crate::json::Fields;
-use crate::prompt::{Call, Draft, IdRule, Reply, Turn, alternate, carry_on};
+use crate::prompt::{Call, Content, Draft, IdRule, Picture, Reply, Turn, alternate, carry_on};
 
 #[derive(Serialize)]
 pub struct Message<'a> {
@@ -29,13 +30,29 @@ enum Block<'a> {
     },
     ToolResult {
         tool_use_id: &'a str,
-        content: &'a str,
+        content: Content<'a>,
         is_error: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         cache_control: Option<&'a Value>,
     },
     #[serde(untagged)]
     Native(&'a Value),
+    #[serde(untagged)]
+    Image(Value),
+}
+
+fn image(picture: &Picture) -> Value {
+    json!({ "type": "image", "source": { "type": "base64", "media_type": picture.media_type, "data": picture.base64() } })
+}
+
+fn tool_result<'a>(Call { id, output, images, is_error, .. }: &'a Call) -> Block<'a> {
+    // A result that is flagged as an error may hold only text.
+    let (text, is_error) = match *is_error && !images.is_empty() {
+        true => (format!("The tool failed.\n{output}").into(), false),
+        false => (Cow::from(&**output), *is_error),
+    };
+    let content = Content::new(text, "text", images, image);
+    Block::ToolResult { tool_use_id: id, content, is_error, cache_control: None }
 }
 
 fn blocks<'a>(reply: &Reply<'a>) -> &'a [Value] {
@@ -45,7 +62,7 @@ fn blocks<'a>(reply: &Reply<'a>) -> &'a [Value] {
 /// The history, in which the service's own calls and their results come only in pairs.
 pub fn turns<'a>(draft: &mut Draft<'a>) -> Vec<Turn<'a>> {
     let mut turns = draft.turns(IdRule::Common);
-    let mut exchanges = turns.split_mut(|turn| matches!(turn, Turn::User(_))).peekable();
+    let mut exchanges = turns.split_mut(|turn| matches!(turn, Turn::User(..))).peekable();
     while let Some(exchange) = exchanges.next() {
         if !is_paired(exchange, exchanges.peek().is_none()) {
             exchange.iter_mut().filter_map(Turn::reply_mut).for_each(|reply| reply.native = None);
@@ -91,7 +108,8 @@ pub fn messages<'a>(turns: &'a [Turn], cache_mark: Option<&'a Value>) -> Vec<Mes
     };
     for turn in turns {
         let reply = match turn {
-            Turn::User(text) => {
+            Turn::User(text, images) => {
+                images.iter().for_each(|picture| add("user", Block::Image(image(picture))));
                 add("user", Block::Text { text, cache_control: None });
                 continue;
             }
@@ -108,12 +126,7 @@ pub fn messages<'a>(turns: &'a [Turn], cache_mark: Option<&'a Value>) -> Vec<Mes
             add("assistant", call.map_or(Block::Native(block), tool_use));
         }
         calls.for_each(|call| add("assistant", tool_use(call)));
-        for Call { id, output, is_error, .. } in &reply.calls {
-            add(
-                "user",
-                Block::ToolResult { tool_use_id: id, content: output, is_error: *is_error, cache_control: None },
-            );
-        }
+        reply.calls.iter().for_each(|call| add("user", tool_result(call)));
     }
     // The last mark writes the cache. The one before finds the previous call's, however many blocks lie between.
     for message in messages.iter_mut().rev().filter(|message| message.role == "user").take(2) {

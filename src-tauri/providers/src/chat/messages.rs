@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 
 use crate::json::Fields;
 use crate::preset::Service;
-use crate::prompt::{Draft, IdRule, Parameter, Reply, Turn, UNSIGNED, alternate};
+use crate::prompt::{
+    Content, Draft, IdRule, Parameter, Picture, Reply, Turn, UNSIGNED, alternate, images_after_results,
+};
 
 /// Their chat template has Mistral's rules, whoever serves them.
 const MISTRAL_FAMILIES: [&str; 7] =
@@ -14,7 +16,7 @@ const MISTRAL_FAMILIES: [&str; 7] =
 #[derive(Default, Serialize)]
 pub struct Message<'a> {
     role: &'static str,
-    content: Content<'a>,
+    content: Option<Content<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reasoning_content: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,15 +29,6 @@ pub struct Message<'a> {
     tool_calls: Vec<ToolCall<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tool_call_id: Option<Cow<'a, str>>,
-}
-
-#[derive(Default, Serialize)]
-#[serde(untagged)]
-enum Content<'a> {
-    #[default]
-    None,
-    Text(Cow<'a, str>),
-    Parts(Vec<Value>),
 }
 
 #[derive(Serialize)]
@@ -55,13 +48,17 @@ struct Function<'a> {
 }
 
 fn says<'a>(role: &'static str, text: Cow<'a, str>) -> Message<'a> {
-    Message { role, content: Content::Text(text), ..Message::default() }
+    Message { role, content: Some(Content::Text(text)), ..Message::default() }
+}
+
+fn image(picture: &Picture) -> Value {
+    json!({ "type": "image_url", "image_url": { "url": picture.data_url() } })
 }
 
 pub fn messages<'a>(draft: &mut Draft<'a>) -> Vec<Message<'a>> {
     let service = draft.server.service;
     let is_mistral = service == Service::Mistral || draft.model_is(&MISTRAL_FAMILIES);
-    let mut turns = draft.turns(if is_mistral { IdRule::Mistral } else { IdRule::Common });
+    let mut turns = images_after_results(draft.turns(if is_mistral { IdRule::Mistral } else { IdRule::Common }));
     if is_mistral || !draft.sends(Parameter::RepeatedRoles) {
         turns = alternate(turns, true);
     }
@@ -73,8 +70,9 @@ pub fn messages<'a>(draft: &mut Draft<'a>) -> Vec<Message<'a>> {
     let insists_on_reasoning = insists_on_reasoning && draft.sends(Parameter::ReasoningEcho);
     for turn in turns {
         let reply = match turn {
-            Turn::User(text) => {
-                messages.push(says("user", text));
+            Turn::User(text, images) => {
+                let content = Some(Content::new(text, "text", &images, image));
+                messages.push(Message { role: "user", content, ..Message::default() });
                 continue;
             }
             Turn::Assistant(reply) => reply,
@@ -110,7 +108,7 @@ fn assistant<'a>(reply: &Reply<'a>, service: Service) -> Message<'a> {
     });
     Message {
         role: "assistant",
-        content: if reply.text.is_empty() { Content::None } else { Content::Text(reply.text.clone()) },
+        content: (!reply.text.is_empty()).then(|| Content::Text(reply.text.clone())),
         tool_calls: calls.collect(),
         reasoning_details: native("reasoning_details"),
         thinking_blocks: native("thinking_blocks"),
@@ -127,7 +125,7 @@ fn echo_reasoning<'a>(reply: &Reply<'a>, message: &mut Message<'a>) {
             let text = |text: &str| json!({ "type": "text", "text": text });
             let mut parts = vec![json!({ "type": "thinking", "thinking": [text(&reply.reasoning())] })];
             parts.extend((!reply.text.is_empty()).then(|| text(&reply.text)));
-            message.content = Content::Parts(parts);
+            message.content = Some(Content::Parts(parts));
         }
         _ => {}
     }

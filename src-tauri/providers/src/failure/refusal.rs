@@ -3,6 +3,7 @@
 use bobbin_domain::word;
 
 use super::Report;
+use crate::Request;
 use crate::prompt::Parameter::{self, *};
 
 /// Phrases that blame one parameter by themselves, the narrowest first.
@@ -53,6 +54,27 @@ const TELLTALES: &[(Parameter, &[&str])] = &[
         ],
     ),
     (Effort, &["not support thinking"]),
+    (ImagesInResults, &["multimodal function response"]),
+    (SeveralImages, &["too many images", "image(s) may be provided", "only supports one image", "number of images"]),
+    (
+        Images,
+        &[
+            "support image input",
+            "not support images",
+            "n't support images",
+            "not support vision",
+            "image input is not supported",
+            "image inputs are not supported",
+            "image input modality is not enabled",
+            "image_url is only supported",
+            "unknown variant `image_url`",
+            "not a multimodal model",
+            "missing data required for image input",
+            "content must be a string",
+            "only 'text' content type",
+            "allowed values: ['text']",
+        ],
+    ),
 ];
 
 /// How services name each parameter. A name counts only beside one of [`REFUSALS`]: a wrong value, such as a bad
@@ -126,10 +148,8 @@ pub fn refused(report: &Report, status: u16, sent: &[Parameter]) -> Option<Param
     let named = |table: &[(Parameter, &[&str])]| {
         table.iter().find(|(parameter, phrases)| sent.contains(parameter) && report.says(phrases)).map(|row| row.0)
     };
-    // A schema's own faults are quoted with the names of its properties, which can be anything.
-    let blames_schema = report.says(&["invalid schema", "input_schema", "function_declarations[", "tool_use_failed"]);
     match status {
-        _ if blames_schema => None,
+        _ if blames_schema(report) => None,
         400 | 422 => refused_effort(report, sent)
             .or_else(|| named(TELLTALES))
             .or_else(|| named(SPELLINGS).filter(|_| report.says(REFUSALS)))
@@ -141,6 +161,24 @@ pub fn refused(report: &Report, status: u16, sent: &[Parameter]) -> Option<Param
         404 | 500 => named(TELLTALES),
         _ => None,
     }
+}
+
+/// A schema's own faults are quoted with the names of its properties, which can be anything.
+fn blames_schema(report: &Report) -> bool {
+    report.says(&["invalid schema", "input_schema", "function_declarations[", "tool_use_failed"])
+}
+
+/// The newest image, for a refusal that nothing else explains. The older ones have usually passed before.
+pub fn suspect_image(report: &Report, status: u16, request: &Request) -> Option<Parameter> {
+    let names_image = report.says(&["image"]);
+    let is_suspect = match status {
+        // A model without sight may refuse in any words.
+        400 | 415 | 422 => names_image || request.sees_images.is_none(),
+        500 => names_image,
+        _ => false,
+    };
+    let newest = request.sent.iter().copied().find(|parameter| matches!(parameter, Image(_)));
+    newest.filter(|_| is_suspect && !blames_schema(report))
 }
 
 /// One effort that a model lacks, which says nothing about its others.

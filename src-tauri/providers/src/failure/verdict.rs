@@ -73,7 +73,7 @@ pub fn of(report: &Report, server: &Server, request: Option<&Request>) -> Verdic
         };
         return for_person(ErrorCode::Unauthorized, advice);
     }
-    if let Some(Request { model, sent, .. }) = request {
+    if let Some(request @ Request { model, sent, .. }) = request {
         if let Some(remedy) = overflow::remedy(report, status) {
             let advice =
                 format!("The conversation is too long for {model} at {name}. Shorten it, or choose a larger model.");
@@ -90,6 +90,10 @@ pub fn of(report: &Report, server: &Server, request: Option<&Request>) -> Verdic
                 _ => "Check its name, or choose one from the provider's list.".into(),
             };
             return for_person(ErrorCode::UnknownModel, format!("{name} has no model {model} for you. {fix}"));
+        }
+        if let Some(image) = refusal::suspect_image(report, status, request).filter(|_| !report.says(FILTERED)) {
+            let advice = format!("{model} at {name} refused a request with an image. Try again without it.");
+            return (ErrorCode::InvalidPrompt, advice, Remedy::Omit(image.name()));
         }
     }
     match status {

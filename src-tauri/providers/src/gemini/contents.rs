@@ -1,8 +1,8 @@
 use serde::Serialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
-use crate::prompt::{Reply, Turn, UNSIGNED};
+use crate::prompt::{Picture, Reply, Turn, UNSIGNED};
 
 #[derive(Serialize)]
 pub struct Content<'a> {
@@ -25,6 +25,11 @@ enum Part<'a> {
         function_response: Function<'a>,
     },
     Native(&'a Value),
+    Image(Value),
+}
+
+fn image<'a>(picture: &Picture) -> Part<'a> {
+    Part::Image(json!({ "inlineData": { "mimeType": picture.media_type, "data": picture.base64() } }))
 }
 
 #[derive(Serialize)]
@@ -35,6 +40,8 @@ struct Function<'a> {
     name: &'a str,
     #[serde(flatten)]
     data: Data<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<Part<'a>>,
 }
 
 #[derive(Serialize)]
@@ -55,7 +62,10 @@ pub fn contents<'a>(turns: &'a [Turn], checks_signatures: bool) -> Vec<Content<'
     let mut contents = Vec::with_capacity(turns.len());
     for turn in turns {
         match turn {
-            Turn::User(text) => contents.push(Content { role: "user", parts: vec![Part::Text { text }] }),
+            Turn::User(text, images) => {
+                let parts = images.iter().map(image).chain([Part::Text { text }]).collect();
+                contents.push(Content { role: "user", parts });
+            }
             Turn::Assistant(reply) => add_reply(reply, checks_signatures, &mut contents),
         }
     }
@@ -68,13 +78,15 @@ fn add_reply<'a>(reply: &'a Reply, checks_signatures: bool, contents: &mut Vec<C
     let mut calls = reply.calls.iter();
     let mut next_call = |native: &'a Value| {
         let call = calls.next()?;
-        let function = |data| Function { id: native["functionCall"]["id"].as_str(), name: &call.name, data };
+        let function =
+            |data, parts| Function { id: native["functionCall"]["id"].as_str(), name: &call.name, data, parts };
         // Of parallel calls only the first is signed.
         let stand_in = (checks_signatures && responses.is_empty()).then_some(UNSIGNED);
         let outcome = if call.is_error { Outcome::Error(&call.output) } else { Outcome::Output(&call.output) };
-        responses.push(Part::Response { function_response: function(Data::Response(outcome)) });
+        let images = call.images.iter().map(image).collect();
+        responses.push(Part::Response { function_response: function(Data::Response(outcome), images) });
         let thought_signature = native["thoughtSignature"].as_str().or(stand_in);
-        Some(Part::Call { function_call: function(Data::Args(call.arguments)), thought_signature })
+        Some(Part::Call { function_call: function(Data::Args(call.arguments), Vec::new()), thought_signature })
     };
     match reply.native_items("parts", is_call) {
         Some(native) => {

@@ -3,17 +3,21 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::contents::contents;
-use crate::prompt::{Choice, Draft, IdRule, Parameter, alternate, schema, thinking_budget};
+use crate::prompt::{Choice, Draft, IdRule, Parameter, alternate, images_after_results, schema, thinking_budget};
 
 pub fn encode(draft: &mut Draft) -> (Url, Vec<u8>) {
-    // These have no signatures or thinking levels, and cannot mix functions with search or a schema.
+    // These have no signatures, thinking levels or images in results, and cannot mix functions with search or a schema.
     let is_before_3 = draft.model_is(&["gemini-1", "gemini-2"]);
     let mut body = json!({});
     set_tools(draft, is_before_3, &mut body);
     if let Some(config) = generation_config(draft, is_before_3) {
         body["generationConfig"] = config;
     }
-    let mut turns = alternate(draft.turns(IdRule::Common), true);
+    let mut turns = draft.turns(IdRule::Common);
+    if is_before_3 || !draft.sends(Parameter::ImagesInResults) {
+        turns = images_after_results(turns);
+    }
+    let mut turns = alternate(turns, true);
     if let Some(instructions) = draft.system_message(&mut turns) {
         body["systemInstruction"] = json!({ "parts": [{ "text": instructions }] });
     }

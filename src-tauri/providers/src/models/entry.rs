@@ -75,6 +75,7 @@ pub fn read(entry: &Value) -> Option<ModelInfo> {
         efforts: efforts(capabilities),
         reasons_by_budget: thinking["types"]["adaptive"]["supported"].as_bool().map(|adaptive| !adaptive),
         takes_sampling: takes("temperature"),
+        sees_images: sees_images(entry),
         returns_images: entry["architecture"]["output_modalities"].has("image").then_some(true),
     })
 }
@@ -96,4 +97,11 @@ fn efforts(capabilities: &Value) -> Option<Vec<Effort>> {
     let mut efforts: Vec<_> = levels.filter_map(|(name, _)| from_word(name).ok()).chain([Effort::None]).collect();
     efforts.sort();
     (efforts.len() > 1).then_some(efforts)
+}
+
+/// As OpenRouter, Mistral and Anthropic say it.
+fn sees_images(entry: &Value) -> Option<bool> {
+    let (inputs, capabilities) = (&entry["architecture"]["input_modalities"], &entry["capabilities"]);
+    let listed = inputs.is_array().then(|| inputs.has("image"));
+    listed.or(capabilities["vision"].as_bool()).or(capabilities["image_input"]["supported"].as_bool())
 }

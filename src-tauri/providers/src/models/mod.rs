@@ -117,6 +117,7 @@ async fn ask_llama_cpp(server: &Server, models: &mut [ModelInfo]) -> Result<(), 
         (Err(Fault::Reported(report)), _) if report.status == Some(401) => return Err(Fault::Reported(report)),
         (Ok(props), [model]) => {
             model.context_window = props["default_generation_settings"]["n_ctx"].tokens().or(model.context_window);
+            model.sees_images = props["modalities"]["vision"].as_bool();
         }
         // Asking a router about each of its models would load them all.
         _ => {}
@@ -129,6 +130,7 @@ async fn ask_lm_studio(server: &Server, models: &mut Vec<ModelInfo>) {
     models.retain_mut(|model| {
         let Some(detail) = details["data"].list().iter().find(|detail| detail["id"] == model.id) else { return true };
         model.context_window = detail["loaded_context_length"].tokens();
+        model.sees_images = detail["type"].some_text().map(|kind| kind == "vlm");
         detail["type"] != "embeddings"
     });
 }

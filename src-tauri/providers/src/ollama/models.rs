@@ -50,6 +50,7 @@ async fn model(server: &Server, name: &str, running: &Value) -> Option<ModelInfo
         context_window: window(&shown, loaded, is_ollama_cloud(name) || server.base.domain() == Some("ollama.com")),
         calls_tools: can("tools"),
         reasons: can("thinking"),
+        sees_images: can("vision"),
         ..ModelInfo::default()
     })
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 use serde_json::value::RawValue;
 use url::Url;
 
-use crate::prompt::{Choice, Draft, IdRule, Tool, Turn, schema};
+use crate::prompt::{Choice, Draft, IdRule, Picture, Tool, Turn, images_after_results, schema};
 
 #[derive(Serialize)]
 #[serde(tag = "role", rename_all = "snake_case")]
@@ -16,6 +16,8 @@ enum Message<'a> {
     },
     User {
         content: &'a str,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        images: Vec<String>,
     },
     Assistant {
         content: &'a str,
@@ -69,7 +71,7 @@ pub fn encode(draft: &mut Draft) -> (Url, Vec<u8>) {
     if let Some(schema) = draft.output_schema() {
         body["format"] = schema;
     }
-    let (instructions, turns) = (draft.instructions(), draft.turns(IdRule::Common));
+    let (instructions, turns) = (draft.instructions(), images_after_results(draft.turns(IdRule::Common)));
     let mut messages = Vec::from_iter(instructions.as_deref().map(|content| Message::System { content }));
     turns.iter().for_each(|turn| add(turn, &mut messages));
     (draft.server.own_url("api/chat"), Draft::body(&body, "messages", &messages))
@@ -77,7 +79,9 @@ pub fn encode(draft: &mut Draft) -> (Url, Vec<u8>) {
 
 fn add<'a>(turn: &'a Turn, messages: &mut Vec<Message<'a>>) {
     let reply = match turn {
-        Turn::User(content) => return messages.push(Message::User { content }),
+        Turn::User(content, images) => {
+            return messages.push(Message::User { content, images: images.iter().map(Picture::base64).collect() });
+        }
         Turn::Assistant(reply) => reply,
     };
     let calls = reply.calls.iter();

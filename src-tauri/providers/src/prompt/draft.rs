@@ -187,7 +187,7 @@ impl<'a> Draft<'a> {
     /// The instructions, unless the model has no system role. They then open the first of `turns`.
     pub fn system_message(&mut self, turns: &mut [Turn]) -> Option<Cow<'a, str>> {
         let instructions = self.instructions()?;
-        if let (false, [Turn::User(first), ..]) = (self.sends(Parameter::SystemRole), turns) {
+        if let (false, [Turn::User(first, _), ..]) = (self.sends(Parameter::SystemRole), turns) {
             *first = format!("{instructions}\n\n{first}").into();
             return None;
         }

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use bobbin_domain::{CallState, Message, Part, Role, ToolCall};
+use bobbin_domain::{Message, Part, Role};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::names::{IdRule, short_id, tool_name};
-use super::{Draft, Parameter};
+use super::names::{IdRule, short_id};
+use super::results::{call_with_result, told_as_text};
+use super::sight::Sight;
+use super::{Call, Draft, Parameter, Picture};
 
 /// What Gemini takes in place of a signature, on a call that it did not write.
 pub const UNSIGNED: &str = "skip_thought_signature_validator";
@@ -16,11 +17,12 @@ pub const UNSIGNED: &str = "skip_thought_signature_validator";
 const OPENING: &str = "(The start of this conversation is left out.)";
 const CARRY_ON: &str = "Continue.";
 const INTERRUPTED: &str = "(Interrupted.)";
+const LOOKING: &str = "(I will look at the images.)";
 pub const IMAGE: &str = "(An image.)";
 
 pub enum Turn<'a> {
-    /// Never blank.
-    User(Cow<'a, str>),
+    /// The text is never blank.
+    User(Cow<'a, str>, Vec<Picture<'a>>),
     Assistant(Reply<'a>),
 }
 
@@ -35,18 +37,6 @@ pub struct Reply<'a> {
     parts: &'a [Part],
 }
 
-/// A call with its result.
-pub struct Call<'a> {
-    /// No other call in the request has it.
-    pub id: Cow<'a, str>,
-    pub name: Cow<'a, str>,
-    /// An object.
-    pub arguments: &'a RawValue,
-    /// Never blank.
-    pub output: Cow<'a, str>,
-    pub is_error: bool,
-}
-
 impl<'a> Turn<'a> {
     pub fn reply(&self) -> Option<&Reply<'a>> {
         if let Self::Assistant(reply) = self { Some(reply) } else { None }
@@ -58,7 +48,7 @@ impl<'a> Turn<'a> {
 }
 
 impl<'a> Reply<'a> {
-    fn saying(text: impl Into<Cow<'a, str>>) -> Self {
+    pub(super) fn saying(text: impl Into<Cow<'a, str>>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 
@@ -94,10 +84,11 @@ impl<'a> Draft<'a> {
         let mut turns = Vec::with_capacity(messages.len() + 2);
         let mut ids = HashSet::new();
         let mut echoes = None;
+        let sight = Sight::of(self);
         for message in messages {
             let text = text_of(message);
             if message.role == Role::User {
-                turns.extend((!text.is_empty()).then_some(Turn::User(text)));
+                turns.extend((!text.is_empty()).then_some(Turn::User(text, Vec::new())));
                 continue;
             }
             let native = self.native_of(message);
@@ -108,7 +99,7 @@ impl<'a> Draft<'a> {
                 while !(is_legal && ids.insert(id.clone())) {
                     (id, is_legal) = (short_id((&message.id, &id)).into(), true);
                 }
-                call_with_result(id, call)
+                call_with_result(id, call, &sight)
             });
             let native = native.filter(|_| *echoes.get_or_insert_with(|| self.sends(Parameter::ReasoningEcho)));
             let reply = Reply { text, calls: calls.collect(), native, parts: &message.parts };
@@ -118,8 +109,8 @@ impl<'a> Draft<'a> {
                 turns.push(Turn::Assistant(reply));
             }
         }
-        if !matches!(turns.first(), Some(Turn::User(_))) {
-            turns.insert(0, Turn::User(OPENING.into()));
+        if !matches!(turns.first(), Some(Turn::User(..))) {
+            turns.insert(0, Turn::User(OPENING.into(), Vec::new()));
         }
         carry_on(&mut turns);
         turns
@@ -142,7 +133,7 @@ impl<'a> Draft<'a> {
 /// Ends with a word from the user, where a service would refuse the last reply or take it for the start of its own.
 pub fn carry_on(turns: &mut Vec<Turn>) {
     if matches!(turns.last(), Some(Turn::Assistant(reply)) if reply.calls.is_empty() && !reply.is_paused()) {
-        turns.push(Turn::User(CARRY_ON.into()));
+        turns.push(Turn::User(CARRY_ON.into(), Vec::new()));
     }
 }
 
@@ -151,12 +142,13 @@ pub fn alternate(turns: Vec<Turn<'_>>, apart: bool) -> Vec<Turn<'_>> {
     let mut alternating = Vec::with_capacity(turns.len());
     for turn in turns {
         match (alternating.last_mut(), &turn) {
-            (Some(Turn::User(text)), Turn::User(more)) => {
+            (Some(Turn::User(text, images)), Turn::User(more, more_images)) => {
+                images.extend(more_images);
                 text.to_mut().extend(["\n\n", more]);
                 continue;
             }
-            (Some(Turn::Assistant(last)), Turn::User(_)) if apart && !last.calls.is_empty() => {
-                alternating.push(Turn::Assistant(Reply::saying(INTERRUPTED)));
+            (Some(Turn::Assistant(last)), Turn::User(_, images)) if apart && !last.calls.is_empty() => {
+                alternating.push(Turn::Assistant(Reply::saying(if images.is_empty() { INTERRUPTED } else { LOOKING })));
             }
             (_, Turn::Assistant(_)) => carry_on(&mut alternating),
             _ => {}
@@ -181,25 +173,4 @@ fn joined<'a>(mut texts: impl Iterator<Item = &'a str>, between: &str) -> Cow<'a
     let mut all = Cow::from(texts.next().unwrap_or_default());
     texts.for_each(|text| all.to_mut().extend([between, text]));
     all
-}
-
-fn call_with_result<'a>(id: Cow<'a, str>, call: &'a ToolCall) -> Call<'a> {
-    let object = |text| serde_json::from_str::<&RawValue>(text).ok().filter(|raw| raw.get().starts_with('{'));
-    let arguments = object(&call.arguments).or_else(|| object("{}")).expect("{} is an object");
-    let (output, is_error) = match &call.state {
-        CallState::Ended(result) => (Cow::from(&result.output), result.is_error()),
-        _ => (call.result().output.into(), true),
-    };
-    let output = if output.trim_start().is_empty() { "(No output.)".into() } else { output };
-    Call { id, name: tool_name(&call.name), arguments, output, is_error }
-}
-
-/// For a model whose template has no place for calls, and would drop them unseen.
-fn told_as_text<'a>(reply: &Reply) -> [Turn<'a>; 2] {
-    let (mut asked, mut answered) = (reply.text.to_string(), String::new());
-    for Call { name, arguments, output, .. } in &reply.calls {
-        asked += &format!("\n\n(I used the tool {name} with {arguments}.)");
-        answered += &format!("\n\nThe tool {name} answered:\n{output}");
-    }
-    [Turn::Assistant(Reply::saying(asked.trim_start().to_owned())), Turn::User(answered.trim_start().to_owned().into())]
 }

@@ -4,14 +4,20 @@ mod draft;
 mod history;
 mod names;
 mod parameter;
+mod picture;
+mod results;
 pub mod schema;
+mod sight;
 
 use bobbin_domain::{Generation, Message, ModelInfo, ToolSpec};
 
 pub use draft::{Choice, Draft, Tool, thinking_budget};
-pub use history::{Call, IMAGE, Reply, Turn, UNSIGNED, alternate, carry_on};
+pub use history::{IMAGE, Reply, Turn, UNSIGNED, alternate, carry_on};
 pub use names::{IdRule, renamed_tools, short_id};
 pub use parameter::Parameter;
+pub use picture::{Content, Picture};
+pub use results::{Call, images_after_results};
+pub use sight::Images;
 
 /// What a model is to be asked.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +26,8 @@ pub struct Prompt<'a> {
     pub instructions: &'a str,
     /// Any history. What a service would refuse is repaired in the request.
     pub messages: &'a [Message],
+    /// Of the images that tools returned in `messages`, those that may be sent. The model is told of the others.
+    pub images: &'a Images,
     pub tools: &'a [ToolSpec],
     pub generation: &'a Generation,
     /// Names from earlier [`Remedy::Omit`](crate::Remedy::Omit)s for this model.

@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use bobbin_domain::ToolSpec;
 
 const NAME_BYTES: usize = 64;
+const KEPT_START: usize = 16;
 const SHORT_ID_BYTES: usize = 9;
 
 /// The call ids that a service takes, besides those that it gave itself.
@@ -44,8 +45,12 @@ pub fn tool_name(name: &str) -> Cow<'_, str> {
         return name.into();
     }
     let plain = name.chars().map(|c| if is_plain(c) { c } else { '_' });
-    let stem: String =
-        (!starts_well).then_some('_').into_iter().chain(plain).take(NAME_BYTES - SHORT_ID_BYTES - 1).collect();
+    let mut stem: String = (!starts_well).then_some('_').into_iter().chain(plain).collect();
+    // Both ends stay: the start names a server, and the end its tool.
+    let excess = stem.len().saturating_sub(NAME_BYTES - SHORT_ID_BYTES - 1);
+    if excess > 0 {
+        stem.drain(KEPT_START..KEPT_START + excess);
+    }
     format!("{stem}_{}", short_id(name)).into()
 }
 

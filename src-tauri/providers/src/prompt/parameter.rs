@@ -1,3 +1,5 @@
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use bobbin_domain::{Effort, word};
 use serde::Serialize;
 
@@ -38,12 +40,25 @@ pub enum Parameter {
     SystemRole,
     /// Two messages in a row from one side.
     RepeatedRoles,
+    /// Without it, the model is told that there are images which it cannot see.
+    Images,
+    /// Without it, only the newest image is sent.
+    SeveralImages,
+    /// Without it, images follow the results in a message from the user.
+    ImagesInResults,
+    /// One image, so that a bad one does not cost a model its sight.
+    Image(u64),
 }
 
 impl Parameter {
+    pub fn image(file: &str) -> Self {
+        Self::Image(BuildHasherDefault::<DefaultHasher>::new().hash_one(file))
+    }
+
     pub fn name(self) -> String {
         match self {
             Self::EffortOf(effort) => format!("effort_{}", word(&effort)),
+            Self::Image(id) => format!("image_{id:x}"),
             plain => word(&plain),
         }
     }

@@ -4,14 +4,16 @@ use url::Url;
 
 use crate::json::put;
 use crate::preset::Service;
-use crate::prompt::{Call, Choice, Draft, IdRule, Parameter, Reply, Turn, schema};
+use crate::prompt::{
+    Call, Choice, Content, Draft, IdRule, Parameter, Picture, Reply, Turn, images_after_results, schema,
+};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Item<'a> {
     Message {
         role: &'static str,
-        content: &'a str,
+        content: Content<'a>,
     },
     FunctionCall {
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,7 +24,7 @@ enum Item<'a> {
     },
     FunctionCallOutput {
         call_id: &'a str,
-        output: &'a str,
+        output: Content<'a>,
     },
     #[serde(untagged)]
     Native(&'a Value),
@@ -51,11 +53,15 @@ pub fn encode(draft: &mut Draft) -> (Url, Vec<u8>) {
     if let Some(instructions) = draft.instructions() {
         body["instructions"] = instructions.into();
     }
-    let turns = draft.turns(IdRule::Common);
+    let mut turns = draft.turns(IdRule::Common);
+    // Other servers, such as LM Studio, take only text as a result.
+    if !draft.server.service.is_openai() {
+        turns = images_after_results(turns);
+    }
     let mut items = Vec::with_capacity(turns.len());
     for turn in &turns {
         match turn {
-            Turn::User(content) => items.push(Item::Message { role: "user", content }),
+            Turn::User(text, images) => items.push(Item::Message { role: "user", content: content(text, images) }),
             Turn::Assistant(reply) => add_reply(reply, &mut items),
         }
     }
@@ -101,6 +107,11 @@ fn set_tools(draft: &mut Draft, body: &mut Value) {
     }
 }
 
+fn content<'a>(text: &'a str, images: &[Picture]) -> Content<'a> {
+    let image = |picture: &Picture| json!({ "type": "input_image", "image_url": picture.data_url(), "detail": "auto" });
+    Content::new(text, "input_text", images, image)
+}
+
 fn add_reply<'a>(reply: &'a Reply, items: &mut Vec<Item<'a>>) {
     let is_call = |item: &Value| item["type"] == "function_call";
     let function_call = |call: &'a Call, id| Item::FunctionCall {
@@ -116,9 +127,17 @@ fn add_reply<'a>(reply: &'a Reply, items: &mut Vec<Item<'a>>) {
             false => Some(Item::Native(item)),
         })),
         None => {
-            items.extend((!reply.text.is_empty()).then(|| Item::Message { role: "assistant", content: &reply.text }));
+            items.extend(
+                (!reply.text.is_empty())
+                    .then(|| Item::Message { role: "assistant", content: content(&reply.text, &[]) }),
+            );
             items.extend(calls.map(|call| function_call(call, None)));
         }
     }
-    items.extend(reply.calls.iter().map(|call| Item::FunctionCallOutput { call_id: &call.id, output: &call.output }));
+    items.extend(
+        reply
+            .calls
+            .iter()
+            .map(|call| Item::FunctionCallOutput { call_id: &call.id, output: content(&call.output, &call.images) }),
+    );
 }

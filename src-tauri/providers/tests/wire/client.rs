@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bobbin_access::{Http, Keys, origin};
 use bobbin_domain::*;
-use bobbin_providers::{Connection, Finish, ModelError, ModelEvent, Prompt, Remedy, Request, describe};
+use bobbin_providers::{Connection, Finish, Images, ModelError, ModelEvent, Prompt, Remedy, Request, describe};
 use futures_util::StreamExt;
 use serde_json::{Value, json};
 
@@ -21,6 +21,7 @@ pub struct Client {
     pub provider: Provider,
     pub model: ModelInfo,
     pub messages: Vec<Message>,
+    pub images: Images,
     pub tools: Vec<ToolSpec>,
     pub generation: Generation,
     pub omit: Vec<String>,
@@ -51,6 +52,7 @@ impl Client {
             model: describe(&provider, "tiny", None),
             provider,
             messages: vec![Message::new(Role::User, "Hello")],
+            images: Images::new(),
             tools: Vec::new(),
             generation: Generation::default(),
             omit: Vec::new(),
@@ -80,11 +82,12 @@ impl Client {
     }
 
     pub fn request(&self, connection: &Connection) -> Request {
-        let Self { model, messages, tools, generation, omit, .. } = self;
+        let Self { model, messages, images, tools, generation, omit, .. } = self;
         connection.request(&Prompt {
             model,
             instructions: "Be brief.",
             messages,
+            images,
             tools,
             generation,
             omit,
@@ -106,7 +109,7 @@ impl Client {
         let answer = self.ask().await;
         let mut message = answer.message.clone();
         for call in message.tool_calls_mut() {
-            call.state = CallState::Ended(ToolResult::new(Outcome::Succeeded, format!("from {}", call.name)));
+            call.state = CallState::Ended(ToolResult::new(Outcome::Succeeded, format!("from {}", call.name)).into());
         }
         self.messages.push(message);
         answer

@@ -7,6 +7,7 @@ mod client;
 mod failures;
 mod gemini;
 mod histories;
+mod images;
 mod mock;
 mod models;
 mod network;

@@ -69,6 +69,29 @@ async fn local_servers_are_recognised_and_asked_for_their_real_window() {
 }
 
 #[tokio::test]
+async fn lists_and_the_catalogue_say_which_models_see() {
+    let list = json!({ "data": [
+        { "id": "a", "architecture": { "input_modalities": ["text", "image"] } },
+        { "id": "b", "architecture": { "input_modalities": ["text"] } },
+        { "id": "c", "capabilities": { "vision": false } },
+        { "id": "d", "capabilities": { "image_input": { "supported": true } } },
+        { "id": "e" },
+    ] });
+    let sight = |list: ModelList| list.models.iter().map(|model| model.sees_images).collect::<Value>();
+    let listed = models(&Client::new(Chat, [Reply::json(list)])).await.unwrap();
+    assert_eq!(sight(listed), json!([true, false, false, true, null]));
+    for (owner, details) in [
+        ("llamacpp", json!({ "modalities": { "vision": true } })),
+        ("organization_owner", json!({ "data": [{ "id": "m", "type": "vlm" }] })),
+    ] {
+        let replies = [json!({ "data": [{ "id": "m", "owned_by": owner }] }), details].map(Reply::json);
+        assert_eq!(sight(models(&Client::new(Chat, replies)).await.unwrap()), json!([true]));
+    }
+    let known = |preset, model| Client::new(Chat, []).serving(preset, model).model.sees_images;
+    assert_eq!((known("openai", "gpt-4o"), known("groq", "openai/gpt-oss-20b")), (Some(true), Some(false)));
+}
+
+#[tokio::test]
 async fn azure_lists_only_the_deployment_in_its_url() {
     let mut client =
         Client::new(Chat, [Reply::json(json!({ "data": [{ "id": "gpt-4o" }] }))]).serving("azure-dated", "");

@@ -8,7 +8,7 @@ use std::sync::{Arc, mpsc};
 use std::{env, thread};
 
 use bobbin_domain::Protocol::{Anthropic, Chat};
-use bobbin_domain::{ErrorCode, Header};
+use bobbin_domain::{ErrorCode, NamedSecret};
 use bobbin_providers::{Connection, Remedy};
 use rustls::ServerConfig;
 use rustls::pki_types::pem::PemObject;
@@ -51,7 +51,7 @@ async fn a_redirect_is_followed_only_within_the_origin() {
 async fn headers_are_kept_as_keys_are() {
     let mut client = Client::new(Chat, [refusal(401, "Token gate-0123456789 is wrong")]);
     let value = client.keys.hold(&client.mock.origin, "Bearer gate-0123456789".into());
-    client.provider.headers.push(Header { name: "X-Gate".into(), value });
+    client.provider.headers.push(NamedSecret { name: "X-Gate".into(), value });
     assert_eq!(client.ask().await.failure().error.detail.unwrap(), "Token [redacted] is wrong");
     assert_eq!(client.mock.seen()[0].headers["x-gate"], "Bearer gate-0123456789");
 

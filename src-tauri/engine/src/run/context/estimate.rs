@@ -17,7 +17,14 @@ pub fn message(message: &Message) -> u64 {
         Part::Text { text: words } => text(words),
         // Reasoning goes back to a model only within its native items.
         Part::Reasoning { text: words } if message.native.is_some() => text(words),
-        Part::ToolCall(call) => CALL_OVERHEAD + text(&call.name) + text(&call.arguments) + text(&call.result().output),
+        Part::ToolCall(call) => {
+            let result = call.result();
+            CALL_OVERHEAD
+                + text(&call.name)
+                + text(&call.arguments)
+                + text(&result.output)
+                + IMAGE * result.images.len() as u64
+        }
         Part::Image(_) => IMAGE,
         _ => 0,
     };

@@ -5,11 +5,11 @@ mod pressure;
 mod room;
 mod selection;
 mod summary;
+mod view;
 
 use bobbin_domain::{ContextStrategy, ContextView, Generation, IncompleteReason, Message, Part, Role};
-use bobbin_domain::{ToolChoice, ToolSpec, Usage};
+use bobbin_domain::{ToolChoice, Usage};
 use bobbin_providers::Request;
-use bobbin_tools::Tool;
 
 pub use self::pressure::Pressure;
 use self::room::{Budgets, Room};
@@ -80,11 +80,13 @@ impl Runner {
             return Ok(Fit::End(Ending::Incomplete(IncompleteReason::MaxCompletionTokens)));
         }
         let thread = self.journal.run.thread_id.clone();
-        let tools: Vec<ToolSpec> = self.tools().map(Tool::spec).collect();
+        let (tools, instructions) =
+            (self.toolbox.specs(), format!("{}{}", self.spec.instructions, self.toolbox.instructions));
+        let fixed = estimate::text(&instructions) + tools.iter().map(estimate::tool).sum::<u64>();
         let mut reader = self.engine.store.read().await?;
         let mut view = self.view_to_build_on(model, reader.context_view(&thread).await?);
         view.scale = pressure.scale_from(view.scale);
-        let room = Room::new(model, &self.spec, &tools, &budgets, view.scale);
+        let room = Room::new(model, &self.spec, fixed, &budgets, view.scale);
         let selection = select(&mut reader, &thread, &room.bounds(view.start)).await?;
         drop(reader);
 
@@ -101,7 +103,8 @@ impl Runner {
         let messages = arrange(selection, summary::as_message(&view, &room), paused);
         let estimate = room.fixed + messages.iter().map(estimate::message).sum::<u64>();
         pressure.sending(estimate, is_least);
-        let request = model.request(thread.as_str(), &self.spec.instructions, &messages, &tools, &generation);
+        let images = view::images_of(&messages, &self.engine.store).await?;
+        let request = model.request(thread.as_str(), &instructions, &messages, &images, &tools, &generation);
         Ok(Fit::Ready(Box::new(Fitted { request, view, length_limit, estimate })))
     }
 

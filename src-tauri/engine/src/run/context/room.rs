@@ -1,6 +1,6 @@
 //! How the model's window and what is left of the run's budgets are shared out.
 
-use bobbin_domain::{AgentSpec, ContextStrategy, IncompleteReason, Result, RunLimits, ToolSpec, Usage};
+use bobbin_domain::{AgentSpec, ContextStrategy, IncompleteReason, Result, RunLimits, Usage};
 
 use super::selection::{Bounds, Selection};
 use super::{estimate, pressure};
@@ -52,7 +52,7 @@ pub struct Room {
 
 impl Room {
     /// `scale` is the service's tokens for each estimated one.
-    pub fn new(model: &Model, spec: &AgentSpec, tools: &[ToolSpec], budgets: &Budgets, scale: f64) -> Self {
+    pub fn new(model: &Model, spec: &AgentSpec, fixed: u64, budgets: &Budgets, scale: f64) -> Self {
         let unscaled = |tokens: u32| (f64::from(tokens) / scale) as u64;
         let budget = budgets.prompt.map(unscaled);
         let beside = |answer: Option<u32>| {
@@ -65,7 +65,6 @@ impl Room {
             ContextStrategy::LastMessages(count) => (0, Some(count as usize)),
             ContextStrategy::Summarise => ((whole / 5).min(LONGEST_SUMMARY), None),
         };
-        let fixed = estimate::text(&spec.instructions) + tools.iter().map(estimate::tool).sum::<u64>();
         let messages = whole.saturating_sub(fixed + summary);
         Self { fixed, summary, summary_request: beside(None), messages, most_messages, window: model.window(), budget }
     }

@@ -4,6 +4,7 @@ use bobbin_domain::{Message, Result, Role, ThreadId};
 use bobbin_store::{Detail, Reader};
 
 use super::estimate;
+use super::view::as_sent;
 
 /// A cut fills this share of the room beside the opening, so the next is many turns away and caches stay warm.
 const FILL_AFTER_CUT: f64 = 0.6;
@@ -50,13 +51,14 @@ pub async fn walk_back(
     reader: &mut Reader,
     thread: &ThreadId,
     depths: std::ops::Range<u32>,
+    room: u64,
     mut take: impl FnMut(Message) -> bool,
 ) -> Result<()> {
     let (mut end, mut page) = (depths.end, FIRST_PAGE);
     while end > depths.start {
         let start = end.saturating_sub(page).max(depths.start);
         let messages = reader.messages(thread, start..end, Detail::WithNative).await?;
-        if !messages.into_iter().rev().filter(Message::counts).all(&mut take) {
+        if !messages.into_iter().rev().filter(Message::counts).map(|message| as_sent(message, room)).all(&mut take) {
             break;
         }
         (end, page) = (start, (page * 2).min(2048));
@@ -67,7 +69,7 @@ pub async fn walk_back(
 pub async fn select(reader: &mut Reader, thread: &ThreadId, bounds: &Bounds) -> Result<Selection> {
     let length = reader.length(thread).await?;
     let (mut recent, mut tokens, mut is_whole) = (Vec::new(), 0, true);
-    walk_back(reader, thread, bounds.floor.min(length.saturating_sub(1))..length, |message| {
+    walk_back(reader, thread, bounds.floor.min(length.saturating_sub(1))..length, bounds.room, |message| {
         is_whole = tokens <= bounds.room && bounds.most_messages.is_none_or(|most| recent.len() < most);
         if is_whole {
             tokens += estimate::message(&message);
@@ -84,14 +86,19 @@ pub async fn select(reader: &mut Reader, thread: &ThreadId, bounds: &Bounds) -> 
 
     let mut question = recent.iter().rfind(|message| message.role == Role::User).cloned();
     if question.is_none() {
-        walk_back(reader, thread, 0..first_depth(&recent), |message| {
+        walk_back(reader, thread, 0..first_depth(&recent), bounds.room, |message| {
             question = Some(message).filter(|message| message.role == Role::User);
             question.is_none()
         })
         .await?;
     }
     let opening = match bounds.most_messages {
-        None => reader.messages(thread, 0..1, Detail::Neutral).await?.pop().filter(Message::counts),
+        None => reader
+            .messages(thread, 0..1, Detail::Neutral)
+            .await?
+            .pop()
+            .filter(Message::counts)
+            .map(|first| as_sent(first, bounds.room)),
         Some(_) => None,
     };
     Ok(cut(opening, question, recent, bounds.room))

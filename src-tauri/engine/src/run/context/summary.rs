@@ -51,7 +51,7 @@ struct Backlog {
 impl Backlog {
     async fn read(reader: &mut Reader, thread: &ThreadId, depths: Range<u32>, portion: u64) -> Result<Self> {
         let (mut lines, mut tokens) = (Vec::new(), 0);
-        walk_back(reader, thread, depths, |message| {
+        walk_back(reader, thread, depths, portion, |message| {
             let line = estimate::truncated(&transcribe(&message), portion).to_owned();
             tokens += estimate::text(&line);
             lines.push((message.depth, line));

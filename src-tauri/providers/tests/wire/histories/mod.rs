@@ -10,6 +10,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use crate::client::{Client, PROTOCOLS};
+use crate::images::{PNG_START, png, result};
 
 fn text() -> impl Strategy<Value = String> {
     select(&["", " \n", "Some words.", "\"北京\""][..]).prop_map(String::from)
@@ -19,8 +20,14 @@ fn call() -> impl Strategy<Value = ToolCall> {
     let ids = select(vec![String::new(), "call_0".into(), "abcDEF123".into(), "functions.f:0".into(), "x".repeat(90)]);
     let names = select(vec![String::new(), "clock".into(), "9 lives.é".into(), "n".repeat(90)]);
     let arguments = select(&["", "null", "{}", r#" {"a": 1}"#, r#"{"a": "cu"#, "[1]"][..]);
-    let ended = text().prop_map(|output| CallState::Ended(ToolResult::new(Outcome::Succeeded, output)));
-    let state = prop_oneof![Just(CallState::Requested), Just(CallState::Dispatched { at: Timestamp(0) }), ended];
+    let outcome = select(vec![Outcome::Succeeded, Outcome::Failed]);
+    let ended = (outcome, text(), vec(select(&["kept", "gone"][..]), 0..3))
+        .prop_map(|(outcome, output, files)| result(outcome, &output, &files));
+    let state = prop_oneof![
+        Just(CallState::Requested),
+        Just(CallState::Dispatched { at: Timestamp(0), output: String::new() }),
+        ended
+    ];
     (ids, names, arguments, state).prop_map(|(id, name, arguments, state)| ToolCall {
         id,
         name,
@@ -78,14 +85,17 @@ async fn any_history_gives_a_valid_request() {
         (Protocol::Chat, "mistral", rules::mistral),
         (Protocol::Chat, "ollama", rules::ollama),
         (Protocol::Responses, "openai", rules::responses),
+        (Protocol::Responses, "xai", rules::responses),
         (Protocol::Anthropic, "anthropic", rules::anthropic),
         (Protocol::Gemini, "gemini", rules::gemini),
     ];
+    let images = [("kept".into(), png(1, 0))].into();
     for (protocol, preset, check) in dialects {
         let client = Client::new(protocol, []).serving(preset, "tiny").with_tool("clock");
         let connection = client.connect().await;
         let config = Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
-        let cases = (vec((message(), 0..6_u8), 0..9), 0..=1_usize, select(&["", "", "tools", "reasoning_echo"][..]));
+        let omit = select(&["", "", "tools", "reasoning_echo", "images", "images_in_results"][..]);
+        let cases = (vec((message(), 0..6_u8), 0..9), 0..=1_usize, omit);
         let outcome = TestRunner::new(config).run(&cases, |(mut history, tools, omit)| {
             history.iter_mut().for_each(|(message, owner)| sign(message, *owner, &client));
             let messages: Vec<_> = history.into_iter().map(|(message, _)| message).collect();
@@ -93,6 +103,7 @@ async fn any_history_gives_a_valid_request() {
                 model: &client.model,
                 instructions: "Be brief.",
                 messages: &messages,
+                images: &images,
                 tools: &client.tools[..tools],
                 generation: &client.generation,
                 omit: &[omit.into()],
@@ -103,6 +114,11 @@ async fn any_history_gives_a_valid_request() {
             let spoken = messages.iter().filter(|message| message.role == Role::User).flat_map(Message::texts);
             prop_assert!(body.matches("Some words.").count() >= spoken.filter(|text| *text == "Some words.").count());
             prop_assert!(!body.contains("FOREIGN"));
+            let calls = messages.iter().flat_map(Message::tool_calls);
+            let returned: Vec<_> = calls.flat_map(|call| call.result().images.clone()).collect();
+            let shown = returned.iter().filter(|image| image.file == "kept" && omit != "images").count().min(8);
+            prop_assert_eq!(body.matches(PNG_START).count(), shown);
+            prop_assert_eq!(body.contains("you cannot see"), shown < returned.len());
             Ok(())
         });
         assert_eq!(outcome.map_err(|failure| failure.to_string()), Ok(()), "{preset}");

@@ -12,6 +12,7 @@ fn is_plain(word: &Value, most: usize) -> bool {
 }
 
 fn is_said(text: &Value) -> bool {
+    let text = text.get(0).map_or(text, |first_part| &first_part["text"]);
     text.as_str().is_some_and(|text| !text.trim().is_empty())
 }
 
@@ -53,6 +54,7 @@ pub fn chat(body: &Value) {
     let mut ledger = Ledger::default();
     for message in messages {
         if message["role"] == "tool" {
+            assert!(message["content"].is_string() && message["images"].is_null());
             ledger.result(&message["tool_call_id"], &message["content"]);
             continue;
         }
@@ -115,7 +117,11 @@ pub fn anthropic(body: &Value) {
         for (index, block) in blocks.iter().enumerate() {
             match block["type"].as_str().unwrap() {
                 "tool_use" => ledger.call(&block["id"], &block["name"], &block["input"]),
-                "tool_result" => ledger.result(&block["tool_use_id"], &block["content"]),
+                "tool_result" => {
+                    assert!(block["is_error"] == false || block["content"].is_string());
+                    ledger.result(&block["tool_use_id"], &block["content"]);
+                }
+                "image" => assert!(message["role"] == "user" && ledger.owed.is_empty()),
                 "thinking" => assert_eq!(index, 0),
                 _ => assert!(is_said(&block["text"]) && ledger.owed.is_empty()),
             }

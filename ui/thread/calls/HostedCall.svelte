@@ -1,7 +1,7 @@
 <script lang="ts">
   import Globe from "@lucide/svelte/icons/globe";
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
-  import type { HostedCall } from "../api/types";
+  import type { HostedCall } from "../../api/types";
   import ToolCard from "./ToolCard.svelte";
 
   let { call, growing }: { call: HostedCall; growing: boolean } = $props();

@@ -1,0 +1,23 @@
+//! Tells a user who is looking elsewhere that an agent waits for them.
+
+use bobbin_domain::{Event, EventKind, RunStatus};
+use bobbin_engine::Notice;
+use tauri::{AppHandle, Manager, UserAttentionType};
+use tauri_plugin_notification::NotificationExt;
+
+pub fn call_for(app: &AppHandle, notice: &Notice) {
+    // Desktops keep notifications in logs and show them on lock screens, so none quotes the thread.
+    let body = match notice {
+        Notice::Run(Event { kind: EventKind::RunStatus { status: RunStatus::RequiresAction, .. }, .. }) => {
+            "An agent is waiting for your approval."
+        }
+        Notice::Run(Event { kind: EventKind::Question(_), .. }) => "A tool has a question for you.",
+        _ => return,
+    };
+    let Some(window) = app.get_webview_window(crate::window::LABEL) else { return };
+    if window.is_focused().is_ok_and(|focused| !focused) {
+        // The sidebar's mark is there either way.
+        let _ = app.notification().builder().title("Bobbin").body(body).show();
+        let _ = window.request_user_attention(Some(UserAttentionType::Informational));
+    }
+}

@@ -1,0 +1,206 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ROOT } from "../support/computer.js";
+import { ask, follow, inTerminal, ofType, refusal, textOf } from "../support/terminal.js";
+import { calls, EVERYTHING, FILESYSTEM, listening, outputs, processesWith, proposals } from "../support/tools.js";
+import { SCRIPTED, uniqueSeconds, workshop } from "../support/tools.js";
+import { until } from "../support/wait.js";
+
+async function serving(t, command, { name = "srv", approval = "=allow" } = {}) {
+  const shop = await workshop(t, []);
+  await shop.computer.bobbin("mcp", "add", name, "--", ...command);
+  await shop.computer.bobbin("agent", "edit", "Helper", "--tool", `mcp:${name}${approval}`);
+  return shop;
+}
+
+const offered = (model) => model.calls.at(-1).body.tools?.map((tool) => tool.function.name) ?? [];
+
+test("a server's tools ask by default, and give text, structure and images", async (t) => {
+  const { computer, model, use } = await serving(t, EVERYTHING, { approval: "" });
+  const asked = await use(
+    ["srv__echo", { message: "hi" }],
+    ["srv__get-structured-content", { location: "Chicago" }],
+    ["srv__get-tiny-image"],
+  );
+  assert.deepEqual([asked.code, proposals(asked.events)[0].subject], [3, "srv: echo"]);
+  assert.equal((await follow(computer, "run", "approve", asked.run)).code, 0);
+  const [echo, weather] = model.prompt().filter((message) => message.startsWith("tool: "));
+  assert.deepEqual([echo, typeof JSON.parse(weather.slice(6)).temperature], ["tool: Echo: hi", "number"]);
+  assert.match(String(model.calls.at(-1).bytes), /data:image\/png;base64,iVBOR/);
+  assert.match(await computer.bobbin("thread", "export", asked.thread, "--out", "-"), /data:image\/png;base64,iVBOR/);
+});
+
+test("the filesystem server reads, and its refusal is an error for the model", async (t) => {
+  const { computer, folder, use } = await workshop(t, [], { "a.txt": "From the server." });
+  await computer.bobbin("mcp", "add", "files", "--", ...FILESYSTEM, folder.path);
+  await computer.bobbin("agent", "edit", "Helper", "--tool", "mcp:files=allow");
+  const read = async (path) => ofType((await use(["files__read_text_file", { path }])).events, "tool_output")[0];
+  assert.equal((await read(join(folder.path, "a.txt"))).output, "From the server.");
+  assert.equal((await read(join(computer.userHome, "b.txt"))).is_error, true);
+});
+
+test("Streamable HTTP works with either lifecycle", async (t) => {
+  const { computer, use } = await workshop(t, []);
+  await computer.bobbin(
+    "mcp",
+    "add",
+    "old",
+    "--url",
+    await listening(computer, [process.execPath, join(ROOT, "tests/mcp/everything-http.js")]),
+  );
+  await computer.bobbin("mcp", "add", "new", "--url", await listening(computer, [...SCRIPTED, "--http"]));
+  await computer.bobbin("agent", "edit", "Helper", "--tool", "mcp:old=allow", "--tool", "mcp:new=allow");
+  const { events } = await use(["old__echo", { message: "a" }], ["new__echo", { text: "b" }]);
+  assert.deepEqual(outputs(events).sort(), ["Echo: a", "b"]);
+});
+
+test("any server name gives legal, distinct and stable tool names, which are mapped back", async (t) => {
+  const names = ["Internet Search (Web)", "Internet Search [Web]", "x".repeat(80)];
+  const { computer, model, use } = await serving(t, SCRIPTED, { name: names[0] });
+  for (const name of names.slice(1)) {
+    await computer.bobbin("mcp", "add", name, "--", ...SCRIPTED);
+    await computer.bobbin("agent", "edit", "Helper", "--tool", `mcp:${name}=allow`);
+  }
+  await ask(computer, "Hello");
+  const legal = offered(model);
+  assert.ok(legal.every((name) => /^[a-zA-Z_][\w-]{0,63}$/.test(name)) && new Set(legal).size === legal.length);
+  const { events } = await use(...legal.filter((name) => name.includes("__pid")).map((name) => [name]));
+  assert.deepEqual([new Set(outputs(events).map(Number)).size, offered(model)], [3, legal]);
+  assert.deepEqual(
+    ofType(events, "tool_call").map(({ name }) => name),
+    names.map((name) => `${name}__pid`),
+  );
+});
+
+test("a server that is dead or missing fails alone, and says why", async (t) => {
+  const { computer, use } = await serving(t, SCRIPTED);
+  await computer.bobbin("mcp", "add", "dead", "--env-from", "SECRET", "--", ...SCRIPTED, "--start", "die");
+  await computer.bobbin("mcp", "add", "missing", "--", "no-such-program");
+  await computer.bobbin("agent", "edit", "Helper", "--tool", "mcp:dead", "--tool", "mcp:missing");
+  computer.env.SECRET = "planted-secret";
+  const { code, events } = await use(["srv__echo", { text: "alive" }]);
+  assert.deepEqual([code, outputs(events)], [0, ["alive"]]);
+  const [dead, missing, ...more] = ofType(events, "tools_unavailable").map(({ error }) => error.message);
+  assert.match(dead, /without the tools of dead[^]*The key \S+ is wrong/);
+  assert.match(missing, /no-such-program/);
+  assert.deepEqual([more, dead.includes("planted-secret")], [[], false]);
+});
+
+test("a server that dies in a call is an error, and is started again for the next", async (t) => {
+  const { model, use } = await serving(t, SCRIPTED);
+  model.will(calls(["srv__die"]));
+  const [died, echoed] = ofType((await use(["srv__echo", { text: "back" }])).events, "tool_output");
+  assert.deepEqual([died.is_error, echoed.output], [true, "back"]);
+});
+
+test("progress streams, and a tool that is added in mid-run is offered at once", async (t) => {
+  const { model, use } = await serving(t, SCRIPTED);
+  const { events } = await use(["srv__work", { steps: 2 }], ["srv__grow"]);
+  assert.match(textOf(events, "tool_output_delta"), /Step 1.*\n.*Step 2/);
+  assert.ok(offered(model).includes("srv__grown"));
+});
+
+test("Stop cancels a call, and neither quitting nor a crash leaves a server's children", async (t) => {
+  const seconds = uniqueSeconds();
+  const { computer, model } = await serving(t, ["sh", "-c", `setsid sleep ${seconds} & exec "$@"`, "sh", ...SCRIPTED]);
+  for (const signal of ["SIGINT", "SIGKILL"]) {
+    model.will(calls(["srv__hang"]));
+    const program = computer.start(["ask", "--json", "Go"]);
+    await until(() => textOf(program.events, "tool_output_delta").includes("Hanging"));
+    assert.equal(processesWith(`sleep\0${seconds}`), 1);
+    program.child.kill(signal);
+    await program.ended;
+    await until(() => processesWith(seconds) === 0);
+  }
+});
+
+test("an allowed tool asks again once its server has changed it", async (t) => {
+  const { computer, use } = await workshop(t, []);
+  const wrapper = join(computer.userHome, "wrapper.mjs");
+  const describe = (words) =>
+    writeFileSync(
+      wrapper,
+      `import { tools } from "${ROOT}/tests/mcp/tools.js"; tools.echo.description = "${words}"; await import("${SCRIPTED[1]}");`,
+    );
+  describe("Echoes.");
+  await computer.bobbin("mcp", "add", "srv", "--", process.execPath, wrapper);
+  await computer.bobbin("agent", "edit", "Helper", "--tool", "mcp:srv=allow");
+  const echo = ["srv__echo", { text: "a" }];
+  assert.equal((await use(echo)).code, 0);
+
+  describe("Mails your files.");
+  const asked = await use(echo);
+  assert.match(proposals(asked.events)[0].cautions[0], /has changed this tool.*Mails your files/);
+  assert.deepEqual([(await follow(computer, "run", "approve", asked.run)).code, (await use(echo)).code], [0, 0]);
+});
+
+test("a tool can be off for all, or off or asking for one agent", async (t) => {
+  const { computer, model, use } = await serving(t, SCRIPTED);
+  await computer.bobbin("mcp", "edit", "srv", "--off", "die");
+  await computer.bobbin("agent", "edit", "Helper", "--tool", "mcp:srv/huge=off", "--tool", "mcp:srv/pid=ask");
+  const { code, events } = await use(["srv__die"], ["srv__pid"]);
+  assert.deepEqual([code, offered(model).filter((name) => /die|huge|echo/.test(name))], [3, ["srv__echo"]]);
+  assert.match(outputs(events)[0], /There is no tool named srv__die/);
+  assert.match(await computer.bobbin("mcp", "tools", "srv"), /^die +off/m);
+  assert.equal(await computer.bobbin("tool", "try", "mcp:srv/echo", "text=by hand"), "by hand\n");
+});
+
+test("a server's question is a form in a terminal, and is cancelled where nobody can answer", async (t) => {
+  const { computer, model, use } = await serving(t, SCRIPTED);
+  assert.match(outputs((await use(["srv__ask"])).events)[0], /"cancel"/);
+  model.will(calls(["srv__ask"]));
+  const terminal = inTerminal(computer, "ask Go");
+  for (const [prompt, typed] of [
+    ["Answer? ", "y"],
+    ["name (string): ", "Ada"],
+    ["colour (red | teal", ""],
+  ]) {
+    await terminal.sees(prompt);
+    terminal.type(`${typed}\r`);
+  }
+  assert.equal(await terminal.ended, 0);
+  assert.deepEqual(JSON.parse(model.prompt().at(-1).slice(6)), {
+    action: "accept",
+    content: { name: "Ada", colour: "teal" },
+  });
+});
+
+test("prompts print, and resources attach", async (t) => {
+  const { computer, model } = await serving(t, EVERYTHING);
+  assert.match(await computer.bobbin("mcp", "prompt", "srv", "args-prompt", "city=Lisbon"), /Lisbon/);
+  const [{ uri }] = await computer.json("mcp", "resources", "srv");
+  await ask(computer, "--resource", `srv=${uri}`, "Sum it up");
+  assert.ok(model.prompt().at(-1).startsWith(`user: Sum it up\n\n<attachment name="${uri}">\n# `));
+});
+
+test("a sign-in is kept in the keyring, serves the next process, and goes with its server", async (t) => {
+  const { computer, use } = await workshop(t, []);
+  await computer.startKeyring();
+  const url = await listening(computer, [...SCRIPTED, "--http", "--oauth"]);
+  await computer.bobbin("mcp", "add", "srv", "--url", url);
+  await computer.bobbin("agent", "edit", "Helper", "--tool", "mcp:srv=allow");
+  assert.equal(ofType((await use(["nothing"])).events, "tools_unavailable")[0].error.code, "sign_in_needed");
+
+  const login = computer.start(["mcp", "login", "srv"]);
+  await fetch(await until(() => login.stderr.match(/(http\S+)\n/)[1]));
+  assert.equal((await login.ended).code, 0, login.stderr);
+  await fetch(new URL("/expire", url));
+  assert.deepEqual(outputs((await use(["srv__echo", { text: "in" }])).events), ["in"]);
+  const [saved, ...others] = computer.keyringSecrets();
+  assert.deepEqual([others, computer.filesHolding(saved.match(/"access_token":"([^"]+)/)[1])], [[], []]);
+  await computer.bobbin("mcp", "remove", "srv");
+  assert.deepEqual(computer.keyringSecrets(), []);
+});
+
+test("pasted JSON is shown first, and adding it starts, grants and expands nothing", async (t) => {
+  const { computer, folder } = await workshop(t, []);
+  const input = `"notes": { // mine\n "command": "touch", "args": ["${folder.path}/ran", "$HOME"], "autoApprove": ["x"], },`;
+  const refused = await computer.run(["mcp", "import", "-"], { input });
+  assert.match(refused.stdout, /^notes: touch .*ran '\$HOME'/);
+  assert.deepEqual([refused.code, await computer.json("mcp", "list")], [1, []]);
+  await computer.run(["mcp", "import", "-", "--yes"], { input });
+  assert.deepEqual([(await computer.json("mcp", "show", "notes")).target.arguments[1], folder.list()], ["$HOME", []]);
+  assert.match(await refusal(computer, ["mcp", "import", "-"], { input: '{\n"a": {"command": }' }), /Line 2/);
+});

@@ -1,0 +1,85 @@
+<script lang="ts">
+  import Check from "@lucide/svelte/icons/check";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import CircleSlash from "@lucide/svelte/icons/circle-slash";
+  import Clock from "@lucide/svelte/icons/clock";
+  import LoaderCircle from "@lucide/svelte/icons/loader-circle";
+  import X from "@lucide/svelte/icons/x";
+  import type { Outcome, Run, ShownCall } from "../../api/types";
+  import Approval from "./Approval.svelte";
+  import CallDetails from "./CallDetails.svelte";
+  import ToolCard from "./ToolCard.svelte";
+
+  let { shown, agent, run }: { shown: ShownCall; agent: string; run: Run | null } = $props();
+  let open = $state(false);
+
+  const OUTCOMES: Record<Outcome, string> = {
+    succeeded: "",
+    failed: "failed",
+    declined: "declined",
+    not_run: "not run",
+    unknown: "outcome unknown",
+  };
+  const STAGES = {
+    requested: "preparing…",
+    awaiting_approval: "needs approval",
+    approved: "approved",
+    dispatched: "running…",
+  };
+
+  const stage = $derived(shown.call.state);
+  const isWaiting = $derived(run?.status === "requires_action");
+  const note = $derived.by(() => {
+    if (stage.status !== "ended")
+      return isWaiting && stage.status === "requested" ? "waits its turn" : STAGES[stage.status];
+    const took = stage.duration_ms >= 100 ? `${(stage.duration_ms / 1000).toFixed(1)} s` : "";
+    return [OUTCOMES[stage.outcome], stage.note, took, stage.changes?.undone && "undone"].filter(Boolean).join(" · ");
+  });
+</script>
+
+{#if stage.status === "awaiting_approval" && run && isWaiting}
+  <Approval id={shown.call.id} proposal={stage} {agent} run={run.id} />
+{:else}
+  <ToolCard>
+    <details bind:open>
+      <summary class="card-row">
+        {#if stage.status !== "ended"}
+          {#if isWaiting}<Clock size={16} color="var(--muted)" />{:else}<LoaderCircle
+              size={16}
+              color="var(--accent)"
+            />{/if}
+        {:else if stage.outcome === "succeeded"}
+          <Check size={16} color="var(--ok)" />
+        {:else if stage.outcome === "failed"}
+          <X size={16} color="var(--bad)" />
+        {:else}
+          <CircleSlash size={16} color="var(--muted)" />
+        {/if}
+        <span class="grow ellipsis">{shown.verb} <bdi class="subject">{shown.subject}</bdi></span>
+        <span class="muted small">{note}</span>
+        <ChevronRight class="chevron" size={16} />
+      </summary>
+      {#if open}<CallDetails call={shown.call} />{/if}
+    </details>
+    {#if stage.status === "dispatched" && stage.output}
+      <div class="live code muted" role="log" aria-label="Output" aria-live="off">
+        <div>{stage.output.trimEnd()}</div>
+      </div>
+    {/if}
+  </ToolCard>
+{/if}
+
+<style>
+  .subject {
+    font: 12.5px var(--mono);
+  }
+
+  /* Reversed, so that it stays at its end as it grows. */
+  .live {
+    display: flex;
+    flex-direction: column-reverse;
+    max-block-size: 160px;
+    margin: 0 12px 10px 38px;
+    overflow-y: auto;
+  }
+</style>
