@@ -2,8 +2,8 @@
 
 use bobbin_domain::{Event, EventKind, RunStatus};
 use bobbin_engine::Notice;
+use notify_rust::Notification;
 use tauri::{AppHandle, Manager, UserAttentionType};
-use tauri_plugin_notification::NotificationExt;
 
 pub fn call_for(app: &AppHandle, notice: &Notice) {
     // Desktops keep notifications in logs and show them on lock screens, so none quotes the thread.
@@ -17,7 +17,7 @@ pub fn call_for(app: &AppHandle, notice: &Notice) {
     let Some(window) = app.get_webview_window(crate::window::LABEL) else { return };
     if window.is_focused().is_ok_and(|focused| !focused) {
         // The sidebar's mark is there either way.
-        let _ = app.notification().builder().title("Bobbin").body(body).show();
+        std::thread::spawn(|| drop(Notification::new().appname("Bobbin").summary("Bobbin").body(body).show()));
         let _ = window.request_user_attention(Some(UserAttentionType::Informational));
     }
 }

@@ -1,5 +1,6 @@
 // The real window, on a display of its own, driven through WebKit's WebDriver as a user would use it.
 
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -173,6 +174,7 @@ export class Window {
     await until(() => this.shows(text, selector)).catch(async () => {
       throw new Error(`"${text}" did not appear in ${selector}. The window shows:\n${await this.texts("body")}`);
     });
+    assert.doesNotMatch((await this.texts('[role="alert"]')).join(), /fault of its own/);
   }
 
   async reload() {

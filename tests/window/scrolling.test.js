@@ -61,7 +61,7 @@ test("a thread of 100,000 messages opens at its end, and slides a few dozen unde
   await window.send("One more");
   await window.sees("Still quick.");
   await eventually(async () => assert.ok((await window.script(position)).below < 2));
-  await window.sees("The model sees only what follows", "[data-depth='99997']");
+  await window.sees("The model sees only what follows", "[data-depth='99998']");
 });
 
 test("selected messages stay while the reader scrolls far from them", async (t) => {

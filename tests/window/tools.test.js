@@ -78,7 +78,7 @@ test("a declined command does not run, and one grant covers the rest until it is
   await window.sees("Three.");
   assert.deepEqual(folder.list(), ["b", "c", "icon.bin", "report.md"]);
 
-  await window.click("Allowed in this thread");
+  await window.click("1 allowed");
   await window.click("Run commands in the sandbox");
   await window.click("Done");
   await window.send("Again");
@@ -109,15 +109,15 @@ test("files that a run makes show in the thread, to open or save, and a script i
   await until(() => window.script(() => document.querySelector("img[alt='Made by a tool']").naturalWidth === 32));
   const opened = (path) =>
     eventually(() => assert.equal(readFileSync(join(computer.userHome, "opened"), "utf8"), path));
-  await window.click("chart.png");
+  await window.click((await window.texts(".files button"))[0].replace(/\s+/g, " "));
   await window.click("Open");
   await opened(join(folder.path, "chart.png"));
 
-  await window.click("go.sh");
+  await window.click("go.sh 3 B");
   assert.equal(await window.has("Open"), false);
   await window.click("Show in folder");
   await opened(folder.path);
-  await window.click("go.sh");
+  await window.click("go.sh 3 B");
   await window.click("Save as…");
   await window.answerDialog("Save as", () => window.shows("Saved"));
   assert.equal(readFileSync(join(computer.userHome, "go.sh"), "utf8"), "ls\n");
@@ -126,7 +126,7 @@ test("files that a run makes show in the thread, to open or save, and a script i
 test("a folder is picked for a new thread in the system's dialog", async (t) => {
   const { computer, model, window } = await readyWindow(t, { agent: TOOLS });
   const folder = folderWith(computer, { "a.txt": "In the folder." }, "finances");
-  await window.click("Folder");
+  await window.click("Private folder");
   await window.click("Choose a folder…");
   await window.answerDialog("Choose a folder for this thread", () => window.shows("finances"), `${folder.path}/`);
   model.will(calls(["read_file", { path: "a.txt" }]), say("Read it."));

@@ -73,6 +73,10 @@
 {/if}
 
 <style>
+  .fields {
+    grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr));
+  }
+
   .choice {
     gap: 3px;
     accent-color: var(--accent);

@@ -33,6 +33,6 @@
   }
 </script>
 
-<MenuButton class="chip" label={folder ? `Folder: ${folder}` : "Folder"} {items}>
+<MenuButton class="chip" label={folder ? `Folder: ${folder}` : "Private folder"} {items}>
   <Folder size={14} /><bdi class="ellipsis">{folder?.split(/[/\\]/).at(-1) ?? "Private folder"}</bdi>
 </MenuButton>

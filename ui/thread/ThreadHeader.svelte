@@ -33,13 +33,8 @@
   {/if}
   <span class="spend muted small" title={tokensInAndOut(thread.spend)}>{tokensAndCost(thread.spend)}</span>
   {#if grants.length > 0}
-    <button
-      class="chip"
-      aria-label="Allowed in this thread"
-      title="Allowed in this thread"
-      onclick={() => (showsGrants = true)}
-    >
-      <ShieldCheck size={14} />{grants.length}
+    <button class="chip" title="Allowed in this thread" onclick={() => (showsGrants = true)}>
+      <ShieldCheck size={14} />{grants.length} allowed
     </button>
   {/if}
   {#if thread.folder || setup.worksWithFiles(thread.agent)}

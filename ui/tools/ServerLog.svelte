@@ -1,5 +1,6 @@
 <script lang="ts">
   import { call } from "../api/call";
+  import Log from "../kit/Log.svelte";
 
   let { name }: { name: string } = $props();
   let log = $state("");
@@ -13,16 +14,4 @@
   });
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls has to take the keyboard) -->
-<div class="log code muted" role="log" aria-label="Log" aria-live="off" tabindex="0">
-  <div>{log || "Nothing yet. It is kept only while the server runs."}</div>
-</div>
-
-<style>
-  .log {
-    display: flex;
-    flex-direction: column-reverse;
-    max-block-size: 300px;
-    overflow-y: auto;
-  }
-</style>
+<Log label="Log" text={log || "Nothing yet. It is kept only while the server runs."} height={300} />

@@ -109,7 +109,7 @@
         </p>
         <div class="card">
           {#each ADDITIONS as { label, icon: Icon, about, action } (label)}
-            <button class="card-row" aria-label={label} onclick={action}>
+            <button class="card-row" onclick={action}>
               <Icon size={16} color="var(--muted)" /><strong>{label}</strong><span class="grow ellipsis muted">
                 {about}
               </span>

@@ -9,6 +9,9 @@
   let { id, proposal, agent, run }: { id: string; proposal: Proposal; agent: string; run: RunId } = $props();
   let reason = $state<string>();
   let deciding = $state(false);
+  // A card can appear where the last one's button was, under the second half of a double click.
+  let isNew = $state(true);
+  setTimeout(() => (isNew = false), 400);
 
   const { action, subject, preview, undo, cautions, offers } = $derived(proposal);
 
@@ -36,9 +39,15 @@
   {/each}
   {#if reason === undefined}
     <div class="card-row wrap">
-      <button class="button primary" disabled={deciding} onclick={() => decide({ kind: "approve" })}>Allow</button>
+      <button class="button primary" disabled={deciding || isNew} onclick={() => decide({ kind: "approve" })}>
+        Allow
+      </button>
       {#each offers as { label }, offer (label)}
-        <button class="button" disabled={deciding} onclick={() => decide({ kind: "approve_in_thread", offer })}>
+        <button
+          class="button"
+          disabled={deciding || isNew}
+          onclick={() => decide({ kind: "approve_in_thread", offer })}
+        >
           {label}
         </button>
       {/each}

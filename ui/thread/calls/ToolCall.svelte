@@ -6,6 +6,7 @@
   import LoaderCircle from "@lucide/svelte/icons/loader-circle";
   import X from "@lucide/svelte/icons/x";
   import type { Outcome, Run, ShownCall } from "../../api/types";
+  import Log from "../../kit/Log.svelte";
   import Approval from "./Approval.svelte";
   import CallDetails from "./CallDetails.svelte";
   import ToolCard from "./ToolCard.svelte";
@@ -38,7 +39,7 @@
 </script>
 
 {#if stage.status === "awaiting_approval" && run && isWaiting}
-  <Approval id={shown.call.id} proposal={stage} {agent} run={run.id} />
+  {#key stage.seal}<Approval id={shown.call.id} proposal={stage} {agent} run={run.id} />{/key}
 {:else}
   <ToolCard>
     <details bind:open>
@@ -62,9 +63,7 @@
       {#if open}<CallDetails call={shown.call} />{/if}
     </details>
     {#if stage.status === "dispatched" && stage.output}
-      <div class="live code muted" role="log" aria-label="Output" aria-live="off">
-        <div>{stage.output.trimEnd()}</div>
-      </div>
+      <div class="live"><Log label="Output" text={stage.output.trimEnd()} height={160} /></div>
     {/if}
   </ToolCard>
 {/if}
@@ -72,14 +71,11 @@
 <style>
   .subject {
     font: 12.5px var(--mono);
+    font-variant-ligatures: none;
   }
 
-  /* Reversed, so that it stays at its end as it grows. */
   .live {
-    display: flex;
-    flex-direction: column-reverse;
-    max-block-size: 160px;
-    margin: 0 12px 10px 38px;
-    overflow-y: auto;
+    margin-block-end: 10px;
+    margin-inline: 38px 12px;
   }
 </style>

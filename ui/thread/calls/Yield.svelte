@@ -43,8 +43,8 @@
 {#if files.length > 0}
   <div class="files row wrap" role="group" aria-label="Files">
     {#each showsAll ? files : files.slice(0, FEW) as { path, bytes: size } (path)}
-      <MenuButton class="chip" label={path} placement="bottom-start" items={() => actions(path)}>
-        <File size={14} /><bdi class="ellipsis">{path}</bdi><span class="size">{bytes(size)}</span>
+      <MenuButton class="chip" label="{path} {bytes(size)}" placement="bottom-start" items={() => actions(path)}>
+        <File size={14} /><bdi class="ellipsis">{path}</bdi> <span class="size">{bytes(size)}</span>
       </MenuButton>
     {/each}
     {#if files.length > FEW && !showsAll}
