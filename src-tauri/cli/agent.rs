@@ -202,7 +202,9 @@ pub async fn perform(engine: &Engine, verb: Verb) -> Result<()> {
             let Agent { id, mut spec, .. } = engine.agent_named(&name).await?;
             spec.name = rename.unwrap_or(spec.name);
             for tool in no_tool {
-                spec.take_away(&engine.tool_named(&tool).await?.tool);
+                if !spec.take_away(&tool) {
+                    spec.take_away(&engine.tool_named(&tool).await?.tool);
+                }
             }
             unset.into_iter().for_each(|setting| setting.unset(&mut spec));
             (Some(id), fields.fill(engine, spec).await?)

@@ -1,6 +1,6 @@
 //! Puts approvals and a tool's questions to the person at the terminal.
 
-use bobbin_domain::{Diff, FormField, LineKind, OpenQuestion, Preview, Proposal, Response, Result};
+use bobbin_domain::{Diff, FormField, LineKind, Message, OpenQuestion, Preview, Proposal, Response, Result};
 use bobbin_engine::Decision;
 use serde_json::{Map, Value};
 
@@ -23,7 +23,7 @@ pub fn diff_text(diff: &Diff) -> String {
     lines.chain(diff.remark.iter().map(|remark| format!("({remark})\n"))).collect()
 }
 
-pub fn proposal_text(proposal: &Proposal) -> String {
+fn proposal_text(proposal: &Proposal) -> String {
     let undo = proposal.undo.as_ref().map(|undo| format!(" ({undo})")).unwrap_or_default();
     let preview = match &proposal.preview {
         Preview::Diff(diff) => diff_text(diff),
@@ -34,6 +34,12 @@ pub fn proposal_text(proposal: &Proposal) -> String {
     let wish = format!("{} {}", proposal.action, proposal.subject);
     let cautions: String = proposal.cautions.iter().map(|caution| format!("! {caution}\n")).collect();
     format!("The agent wants to {}{undo}:\n{preview}{cautions}", wish.trim_end())
+}
+
+/// Every call that waits, with the id by which it can be answered.
+pub fn waiting_text(messages: &[Message]) -> String {
+    let calls = messages.iter().flat_map(Message::tool_calls);
+    calls.filter_map(|call| Some(format!("\nCall {}. {}", call.id, proposal_text(call.awaited()?)))).collect()
 }
 
 pub async fn ask_approval(proposal: &Proposal) -> Result<Asked<Decision>> {

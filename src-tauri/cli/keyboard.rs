@@ -106,3 +106,16 @@ pub fn stop_on_interrupt(engine: Engine, run: RunId) -> Result<JoinHandle<()>> {
         let (_a_run_that_cannot_be_saved_ends_by_itself, ()) = tokio::join!(engine.stop(&run), insisting);
     }))
 }
+
+/// Being told to end is no crash: runs wind up, and their last events are printed. A hang-up is left as it is, since
+/// a handler would undo `nohup`.
+#[cfg(unix)]
+pub async fn wind_up_on_signal(engine: Engine) -> std::io::Result<()> {
+    use signal::unix::{SignalKind, signal};
+    signal(SignalKind::terminate())?.recv().await;
+    let _a_stuck_run_is_settled_at_the_next_start =
+        tokio::time::timeout(Duration::from_secs(6), engine.interrupt()).await;
+    // A program that was following a run ends by itself meanwhile.
+    tokio::time::sleep(ECHO).await;
+    std::process::exit(crate::stream::STOPPED_SHORT.into())
+}

@@ -112,6 +112,8 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
     };
     let text_is_final = !format.is_json() && !std::io::stdout().is_terminal();
     let (engine, notices) = Engine::open(Home::locate()?, Host::Terminal { raw: format.raw, text_is_final }).await?;
+    #[cfg(unix)]
+    tokio::spawn(keyboard::wind_up_on_signal(engine.clone()));
     let mut terminal = Terminal::new(engine.clone(), notices, format);
     let done = |()| ExitCode::SUCCESS;
     let outcome = match noun {

@@ -169,10 +169,18 @@ async fn import(engine: &Engine, text: &str, unnamed: Option<String>, confirmed:
     }
     keyboard::confirm(confirmed, "A server's command runs with all your rights. Add these?", "Nothing was added.")
         .await?;
+    let mut failed = 0;
     for form in forms {
-        add(engine, form).await?;
+        let name = form.name.clone();
+        if engine.server(&name).await.is_ok_and(|server| server.target == form.target) {
+            output::note(format_args!("Skipped {name}, which is already there."));
+        } else if let Err(error) = add(engine, form).await {
+            output::note(format_args!("error: {name} was not added. {error}"));
+            failed += 1;
+        }
     }
-    Ok(())
+    let advice = "Import again once that is put right, or use `bobbin mcp add` with --env-from or another name.";
+    if failed == 0 { Ok(()) } else { Err(Error::invalid(format!("Servers not added: {failed}. {advice}"))) }
 }
 
 fn show(ServerState { config, tools, .. }: ServerState) -> Result<()> {

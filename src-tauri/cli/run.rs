@@ -53,7 +53,7 @@ pub enum Verb {
 #[derive(clap::Args)]
 pub struct Answer {
     run: String,
-    /// Only this call
+    /// Only this call, by its own id or its proposal's
     #[arg(long, value_name = "ID")]
     call: Option<String>,
     #[command(flatten)]
@@ -120,11 +120,7 @@ async fn show(engine: &Engine, id: &RunId, as_json: bool, with_requests: bool) -
     ])?;
     output::line("")?;
     output::table(steps.iter().map(|step| step_row(step, &messages)), "No steps yet.")?;
-    for call in messages.iter().flat_map(Message::tool_calls) {
-        if let Some(proposal) = call.awaited() {
-            output::text(&format!("\nCall {}. {}", call.id, consent::proposal_text(proposal)))?;
-        }
-    }
+    output::text(&consent::waiting_text(&messages))?;
     requests
         .into_iter()
         .flatten()

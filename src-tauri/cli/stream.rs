@@ -204,11 +204,13 @@ impl Terminal {
     async fn ask_approval(&mut self, run: &RunId) -> Result<Asked<()>> {
         let report = self.engine.run_report(run).await?;
         let mut calls = report.messages.iter().flat_map(Message::tool_calls);
-        let Some((call, proposal)) = calls.find_map(|call| Some((call, call.awaited()?))) else {
+        let Some(proposal) = calls.find_map(ToolCall::awaited) else {
             return Ok(Asked::Left);
         };
         Ok(match consent::ask_approval(proposal).await? {
-            Asked::Answered(decision) => Asked::Answered(_ = self.engine.decide(run, Some(&call.id), &decision).await?),
+            Asked::Answered(decision) => {
+                Asked::Answered(_ = self.engine.decide(run, Some(proposal.id.as_str()), &decision).await?)
+            }
             Asked::Interrupted => Asked::Interrupted,
             Asked::Left => Asked::Left,
         })
@@ -242,10 +244,9 @@ impl Terminal {
                 output::note(format_args!("Your message is kept. Try again with: bobbin run resume {id}"))
             }
             RunStatus::RequiresAction => {
-                let waiting = report.messages.iter().flat_map(Message::tool_calls).filter_map(ToolCall::awaited);
-                waiting
-                    .filter(|_| !keyboard::is_present())
-                    .for_each(|proposal| output::aside(&consent::proposal_text(proposal), false));
+                if !keyboard::is_present() {
+                    output::aside(&consent::waiting_text(&report.messages), false);
+                }
                 output::note(format_args!("Waiting for approval. Answer with: bobbin run approve {id} (or decline)"));
             }
             _ => output::note(format_args!(

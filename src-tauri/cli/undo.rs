@@ -1,5 +1,5 @@
 use bobbin_domain::{ChangeKind, Error, Result, RunId};
-use bobbin_engine::{Conflicts, Engine, Reversal};
+use bobbin_engine::{Conflicts, Engine, Reversal, Undone};
 use serde_json::json;
 
 use crate::consent::diff_text;
@@ -11,7 +11,7 @@ pub struct Arguments {
     /// Only show what would change
     #[arg(long)]
     dry_run: bool,
-    /// Also restore files that were edited after the run. Those edits are lost
+    /// Also restore files that were edited after the run
     #[arg(long, conflicts_with = "keep_edited")]
     force: bool,
     /// Leave the files that were edited after the run, and restore the rest
@@ -51,7 +51,7 @@ pub async fn perform(engine: &Engine, arguments: Arguments) -> Result<()> {
         (_, true) => Conflicts::Keep,
         _ if edited.is_empty() => Conflicts::Refuse,
         _ => {
-            let choice = "Add --keep-edited to undo the rest, or --force to lose those edits.";
+            let choice = "Add --keep-edited to undo the rest, or --force to undo those edits too.";
             return Err(Error::invalid(format!(
                 "Nothing was undone. Edited after the run: {}. {choice}",
                 edited.join(", ")
@@ -59,10 +59,13 @@ pub async fn perform(engine: &Engine, arguments: Arguments) -> Result<()> {
         }
     };
     keyboard::confirm(arguments.yes || !keyboard::is_present(), "Undo this?", "Nothing was undone.").await?;
-    let done = engine.undo(&run, conflicts).await?;
+    let Undone { done, replaced } = engine.undo(&run, conflicts).await?;
     if arguments.json {
-        return output::json(&json!({ "files": preview, "restored": done.restored, "left": done.left }));
+        return output::json(
+            &json!({ "files": preview, "restored": done.restored, "left": done.left, "replaced": replaced }),
+        );
     }
-    done.restored.iter().try_for_each(|path| output::line(format_args!("Restored {path}")))?;
-    done.left.iter().try_for_each(|path| output::line(format_args!("Left {path} as it is")))
+    replaced.iter().for_each(|folder| output::note(format_args!("The files as they were until now are in {folder}")));
+    done.restored.iter().try_for_each(|path| output::line(format_args!("Undone: {path}")))?;
+    done.left.iter().try_for_each(|path| output::line(format_args!("Left as it is: {path}")))
 }

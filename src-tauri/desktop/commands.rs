@@ -162,8 +162,9 @@ commands! {
     grant(thread: ThreadId, grant: Grant) -> () = engine.grant(&thread, grant).await;
     revoke(thread: ThreadId, key: String) -> () = engine.revoke(&thread, &key).await;
     undo_preview(run: RunId) -> Vec<Reversal> = engine.undo_preview(&run).await;
-    undo(run: RunId, conflicts: Conflicts) -> Restored = engine.undo(&run, conflicts).await;
+    undo(run: RunId, conflicts: Conflicts) -> Undone = engine.undo(&run, conflicts).await;
 
+    open_replaced(run: RunId) -> () = opening::folder(&engine.replaced_by_undo(&run).await?);
     pick_folder() -> Option<String> = pick_folder_for(&app, &engine).await;
     open_folder(thread: ThreadId) -> () = opening::folder(&engine.folder_of(&thread).await?);
     open_file(message: MessageId, path: String) -> () = opening::file(&engine.made_file(&message, path).await?);

@@ -174,7 +174,7 @@ export class Window {
     await until(() => this.shows(text, selector)).catch(async () => {
       throw new Error(`"${text}" did not appear in ${selector}. The window shows:\n${await this.texts("body")}`);
     });
-    assert.doesNotMatch((await this.texts('[role="alert"]')).join(), /fault of its own/);
+    assert.doesNotMatch((await this.texts('.toasts, [role="alert"]')).join(), /fault of its own/);
   }
 
   async reload() {

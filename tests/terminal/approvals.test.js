@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { ready } from "../support/computer.js";
 import { say } from "../support/model-server.js";
 import { ask, asksTime, assertCallsAnswered, assertWellFormed, follow } from "../support/terminal.js";
-import { ofType, outline, refusal } from "../support/terminal.js";
+import { inTerminal, ofType, outline, refusal } from "../support/terminal.js";
 
 async function waiting(t, ...ids) {
   const { computer, model } = await ready(t, { agent: ["--tool", "current_time=ask"] });
@@ -87,4 +87,23 @@ test("an approval expires after seven days, and the run can then be resumed", as
   assert.match(await refusal(computer, ["run", "approve", run]), /The run is expired/);
   assert.equal(await computer.bobbin("run", "resume", run), "Done.\n");
   assertCallsAnswered(model.calls[1].body);
+});
+
+test("a yes at a prompt never approves a later call that has the same id", async (t) => {
+  const { computer, model } = await ready(t, { agent: ["--tool", "current_time=ask"] });
+  model.will(asksTime("a"), asksTime("a"), say("Done."));
+  const terminal = inTerminal(computer, "ask Time?");
+  await terminal.sees("Allow? ");
+  const [{ id }] = (await computer.newestThread()).runs;
+  assert.equal((await follow(computer, "run", "approve", id)).code, 3);
+  terminal.type("y\r");
+  await terminal.sees("It may have been answered");
+  assert.equal(model.calls.length, 2);
+});
+
+test("a tool that is taken away while its run waits is not used again", async (t) => {
+  const { computer, run } = await waiting(t, "a");
+  await computer.bobbin("agent", "edit", "Helper", "--no-tool", "current_time");
+  const { events } = await follow(computer, "run", "approve", run);
+  assert.match(ofType(events, "tool_output")[0].output, /There is no tool named current_time/);
 });

@@ -181,3 +181,27 @@ test("packages need approval once, and then a spreadsheet becomes a chart in any
   model.will(calls(run("true", { python_packages: ["--index-url=x"] })));
   assert.equal(ofType((await ask(computer, "Go")).events, "tool_output")[0].is_error, true);
 });
+
+test("a card says when the thread's grant gives a command the network", async (t) => {
+  const { computer, use, useAgain } = await workshop(t, ["run_command"]);
+  const { thread } = await use(["nothing"]);
+  await computer.bobbin("thread", "allow", thread, "network");
+  assert.match(proposals((await useAgain(thread, run("true"))).events)[0].cautions[0], /gets the network/);
+});
+
+test("an allowed command does not overtake one that waits for approval", async (t) => {
+  const { computer, use, folder } = await workshop(t, ["run_command=allow"]);
+  const asked = await use(run("true", { network: true }), run("touch second"));
+  assert.deepEqual([asked.code, folder.list()], [3, []]);
+  await follow(computer, "run", "approve", asked.run);
+  assert.deepEqual(folder.list(), ["second"]);
+});
+
+test("SIGTERM winds a command up, prints the last status, and leaves a clean undo", async (t) => {
+  const shop = await workshop(t, ["run_command=allow"]);
+  const { program, run } = await hanging(shop);
+  program.child.kill("SIGTERM");
+  assert.deepEqual([(await program.ended).code, program.events.at(-1).status], [4, "incomplete"]);
+  await shop.computer.bobbin("run", "undo", run);
+  assert.deepEqual(shop.folder.list(), []);
+});

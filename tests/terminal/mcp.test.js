@@ -204,3 +204,14 @@ test("pasted JSON is shown first, and adding it starts, grants and expands nothi
   assert.deepEqual([(await computer.json("mcp", "show", "notes")).target.arguments[1], folder.list()], ["$HOME", []]);
   assert.match(await refusal(computer, ["mcp", "import", "-"], { input: '{\n"a": {"command": }' }), /Line 2/);
 });
+
+test("an import goes on past a server that fails, and can be repeated", async (t) => {
+  const { computer } = await workshop(t, []);
+  const mcpServers = { "org/a": { command: "a" }, b: { command: "b", env: { TOKEN: "t" } }, c: { command: "c" } };
+  const importing = () => computer.run(["mcp", "import", "-", "--yes"], { input: JSON.stringify({ mcpServers }) });
+  const names = async () => (await computer.json("mcp", "list")).map(({ name }) => name);
+  assert.match((await importing()).stderr, /b was not added.*keyring/);
+  assert.deepEqual(await names(), ["c", "org-a"]);
+  await computer.startKeyring();
+  assert.deepEqual([(await importing()).code, await names()], [0, ["b", "c", "org-a"]]);
+});

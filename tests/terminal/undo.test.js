@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { ask, refusal } from "../support/terminal.js";
 import { workshop } from "../support/tools.js";
+import { until } from "../support/wait.js";
 
 const TOOLS = ["edit_file=allow", "write_file=allow", "run_command=allow"];
 const FILES = { "a.txt": "one\n", "b.txt": "two\n", "old/c.txt": "three\n" };
@@ -51,4 +54,13 @@ test("each run is undone by itself, and one that changed nothing says so", async
   assert.equal(folder.read("a.txt"), "first\n");
   await computer.bobbin("run", "undo", first.run);
   assert.equal(folder.read("a.txt"), "one\n");
+});
+
+test("what the user saves while a command runs is kept aside by undo", async (t) => {
+  const { computer, folder, use } = await workshop(t, TOOLS, FILES);
+  const running = use(["run_command", { command: "touch begun; until [ -e mine.txt ]; do sleep 0.05; done" }]);
+  await until(() => folder.list().includes("begun"));
+  folder.write("mine.txt", "My own work");
+  const { replaced } = await computer.json("run", "undo", (await running).run);
+  assert.equal(readFileSync(join(replaced, "mine.txt"), "utf8"), "My own work");
 });

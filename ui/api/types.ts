@@ -396,6 +396,10 @@ export type Price = { input: number, output: number, cache_read: number | null, 
  */
 export type Proposal = { 
 /**
+ * New each time, unlike a call's id, so that an answer can name exactly what was shown.
+ */
+id: ProposalId, 
+/**
  * Completes "The agent wants to …", together with `subject`.
  */
 action: string, subject: string, preview: Preview, 
@@ -415,6 +419,11 @@ offers: Array<Offer>,
  * Stands for all that was shown. An approval holds only while the call would still have the same.
  */
 seal: string, };
+
+/**
+ * One putting of a call to the user.
+ */
+export type ProposalId = string;
 
 export type Protocol = "chat" | "responses" | "anthropic" | "gemini";
 
@@ -467,12 +476,6 @@ agent: AgentId | null,
 model: ModelRef | null, };
 
 export type Response = { "kind": "accept", values: { [key in string]: JsonValue }, } | { "kind": "decline" } | { "kind": "cancel" };
-
-export type Restored = { restored: Array<string>, 
-/**
- * Kept conflicts, files without a copy, and files that could not be written. They can be tried again.
- */
-left: Array<string>, };
 
 export type Reversal = { path: string, 
 /**
@@ -823,6 +826,16 @@ images: Array<string>, duration_ms: number, };
 
 export type UndoState = "possible" | "done";
 
+export type Undone = { 
+/**
+ * The folder that has the files as they were just before.
+ */
+replaced: string | null, restored: Array<string>, 
+/**
+ * Kept conflicts, files without a copy, and files that could not be written. They can be tried again.
+ */
+left: Array<string>, };
+
 export type Update = { "kind": "run", event: Event, patches: Array<Patch>, } | { "kind": "part", message_id: MessageId, part: number, html: string, } | { "kind": "thread", id: ThreadId, } | { "kind": "tools" } | { "kind": "everything" };
 
 /**
@@ -904,7 +917,8 @@ export type Commands = {
   grant: { arguments: [{ thread: ThreadId, grant: Grant }], reply: null },
   revoke: { arguments: [{ thread: ThreadId, key: string }], reply: null },
   undo_preview: { arguments: [{ run: RunId }], reply: Array<Reversal> },
-  undo: { arguments: [{ run: RunId, conflicts: Conflicts }], reply: Restored },
+  undo: { arguments: [{ run: RunId, conflicts: Conflicts }], reply: Undone },
+  open_replaced: { arguments: [{ run: RunId }], reply: null },
   pick_folder: { arguments: [], reply: string | null },
   open_folder: { arguments: [{ thread: ThreadId }], reply: null },
   open_file: { arguments: [{ message: MessageId, path: string }], reply: null },

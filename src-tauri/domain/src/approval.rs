@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Diff;
+use crate::{Diff, ProposalId};
 
 /// Something that agents may do in one thread without asking again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -59,6 +59,8 @@ impl Grant {
 /// Exactly what a call will do, as the user is shown it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Proposal {
+    /// New each time, unlike a call's id, so that an answer can name exactly what was shown.
+    pub id: ProposalId,
     /// Completes "The agent wants to …", together with `subject`.
     pub action: String,
     pub subject: String,

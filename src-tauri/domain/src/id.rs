@@ -41,6 +41,8 @@ ids! {
     MessageId "msg",
     RunId "run",
     StepId "step",
+    /// One putting of a call to the user.
+    ProposalId "proposal",
     QuestionId "question",
     /// Names a keyring entry. Random, so that two homes never share one.
     KeyId "key",

@@ -42,8 +42,11 @@ impl Engine {
     /// Adds an agent or, given an id, changes that one. Threads keep showing it as it was when it answered.
     pub async fn save_agent(&self, id: Option<AgentId>, spec: AgentSpec) -> Result<Agent> {
         let spec = spec.checked()?;
-        for grant in spec.tools.iter().filter(|grant| bobbin_tools::built_in(&grant.tool).is_none()) {
-            self.tool_named(&grant.tool).await?;
+        // A server may have dropped a tool that the agent still names.
+        for key in spec.tools.iter().filter_map(|grant| grant.tool.split('/').next()) {
+            if bobbin_tools::built_in(key).is_none() {
+                self.tool_named(key).await?;
+            }
         }
         let mut writer = self.write().await?;
         let before = match &id {

@@ -41,7 +41,8 @@ async fn approve(writer: &mut Writer, call: &mut ToolCall, proposal: Proposal) -
 }
 
 impl Engine {
-    /// Answers one waiting call, or all of them. Whoever answers the last one gets the run, and `true`.
+    /// Answers the waiting call with that id or that proposal, or else all. Whoever answers the last one gets the run,
+    /// and `true`.
     pub async fn decide(&self, id: &RunId, call_id: Option<&str>, decision: &Decision) -> Result<bool> {
         let mut writer = self.write().await?;
         let run = writer.run(id).await?;
@@ -50,15 +51,25 @@ impl Engine {
             let advice = format!("The run is {}, and is not waiting for an approval.", word(&run.status));
             return Err(Error::new(ErrorCode::WrongStatus, advice));
         };
-        let is_meant = |call: &ToolCall| call.awaited().is_some() && call_id.is_none_or(|id| id == call.id);
+        let is_meant = |call: &ToolCall| {
+            call.awaited().is_some_and(|proposal| call_id.is_none_or(|id| id == call.id || id == proposal.id.as_str()))
+        };
         if !message.tool_calls().any(is_meant) {
-            let advice = format!("The run has no waiting call with the id {}.", call_id.unwrap_or_default());
+            let advice = format!(
+                "The run has no waiting call with the id {}. It may have been answered, or changed.",
+                call_id.unwrap_or_default()
+            );
             return Err(Error::new(ErrorCode::NotFound, advice));
         }
         let mut grants = writer.thread(&run.thread_id).await?.grants;
         if let Decision::ApproveInThread { offer } = decision {
-            for proposal in message.tool_calls().filter(|call| is_meant(call)).filter_map(ToolCall::awaited) {
-                let advice = "This call cannot be allowed for the whole thread. Allow it once, or decline it.";
+            for (call, proposal) in message
+                .tool_calls()
+                .filter(|call| is_meant(call))
+                .flat_map(|call| call.awaited().map(|proposal| (call, proposal)))
+            {
+                let advice =
+                    format!("The call {} cannot be allowed for the whole thread. Answer it by itself first.", call.id);
                 let offer = proposal.offers.get(*offer).ok_or_else(|| Error::invalid(advice))?;
                 offer.grants.iter().for_each(|grant| add_grant(&mut grants, grant.clone()));
             }

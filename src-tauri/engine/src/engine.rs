@@ -103,11 +103,16 @@ impl Engine {
         Ok((engine, receiver))
     }
 
-    /// Ends this process's runs as interrupted, with all they wrote, and closes the database.
-    pub async fn close(&self) {
+    /// Ends this process's runs as interrupted, with all they wrote. It takes no more messages.
+    pub async fn interrupt(&self) {
         self.closing.cancel();
         self.tasks.close();
         self.tasks.wait().await;
+    }
+
+    /// Interrupts, ends the MCP servers, and closes the database.
+    pub async fn close(&self) {
+        self.interrupt().await;
         let servers = std::mem::take(&mut self.local().servers);
         futures_util::future::join_all(servers.values().map(|connection| connection.server.stop())).await;
         self.store.close().await;

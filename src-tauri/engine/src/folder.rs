@@ -7,6 +7,8 @@ use bobbin_domain::{Error, ErrorCode, Grant, MessageId, Result, RunId, Thread, T
 use bobbin_folder::{Conflicts, Restored, Reversal, Undo};
 use bobbin_store::{ThreadChange, Writer};
 use bobbin_tools::Scene;
+use serde::Serialize;
+use ts_rs::TS;
 
 use crate::queue::thread_busy;
 use crate::{Engine, Notice};
@@ -16,6 +18,14 @@ const SAFE_TO_OPEN: [&str; 27] = [
     "csv", "docx", "epub", "flac", "gif", "jpeg", "jpg", "json", "log", "md", "mp3", "mp4", "odp", "ods", "odt", "ogg",
     "pdf", "png", "pptx", "rtf", "toml", "tsv", "txt", "wav", "webp", "xlsx", "yaml",
 ];
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Undone {
+    #[serde(flatten)]
+    pub done: Restored,
+    /// The folder that has the files as they were just before.
+    pub replaced: Option<String>,
+}
 
 pub fn is_safe_to_open(path: &Path) -> bool {
     path.extension().is_some_and(|extension| SAFE_TO_OPEN.iter().any(|safe| extension.eq_ignore_ascii_case(safe)))
@@ -88,13 +98,21 @@ impl Engine {
         Arc::new(scene).in_folder(move |_, folder| folder.locate(&path)).await.map_err(Error::invalid)
     }
 
+    /// Where the files that undoing the run replaced or removed are kept.
+    pub async fn replaced_by_undo(&self, id: &RunId) -> Result<PathBuf> {
+        let thread = self.store.read().await?.run(id).await?.thread_id;
+        let folder = self.scene_in(id, self.home().thread(&thread)).undo().replaced(id.as_str());
+        let advice = "That undo only brought files back, and replaced none.";
+        Some(folder).filter(|folder| folder.exists()).ok_or_else(|| Error::new(ErrorCode::NotFound, advice))
+    }
+
     async fn undo_of(&self, id: &RunId) -> Result<Undo> {
         let mut reader = self.store.read().await?;
         let run = reader.run(id).await?;
         let thread = reader.thread(&run.thread_id).await?;
         match run.undo {
             _ if thread.live.is_some() => Err(thread_busy()),
-            None => Err(Error::new(ErrorCode::WrongStatus, "This run changed no files, so there is nothing to undo.")),
+            None => Err(Error::new(ErrorCode::WrongStatus, "This run changed no files that undo covers.")),
             Some(UndoState::Done) => Err(Error::new(ErrorCode::WrongStatus, "This run has already been undone.")),
             Some(UndoState::Possible) => Ok(self.scene(id, thread).undo()),
         }
@@ -107,10 +125,11 @@ impl Engine {
     }
 
     /// Puts back the files that the run changed. While any is left as it is, the rest can be undone later.
-    pub async fn undo(&self, id: &RunId, conflicts: Conflicts) -> Result<Restored> {
+    pub async fn undo(&self, id: &RunId, conflicts: Conflicts) -> Result<Undone> {
         let (undo, run) = (self.undo_of(id).await?, id.clone());
-        let done = off_thread(move || undo.restore(run.as_str(), conflicts)).await?;
         let report = self.run_report(id).await?;
+        let replaced = undo.replaced(id.as_str());
+        let done = off_thread(move || undo.restore(run.as_str(), conflicts)).await?;
         let mut writer = self.write().await?;
         for mut message in report.messages {
             let changes = message.tool_calls_mut().filter_map(|call| call.ended_mut()?.changes.as_mut());
@@ -126,6 +145,6 @@ impl Engine {
         }
         writer.commit().await?;
         self.notify(Notice::Thread(report.run.thread_id));
-        Ok(done)
+        Ok(Undone { done, replaced: replaced.exists().then(|| replaced.display().to_string()) })
     }
 }

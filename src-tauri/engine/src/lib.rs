@@ -27,7 +27,7 @@ mod watch;
 
 pub use approvals::Decision;
 pub use bobbin_access::clean_key;
-pub use bobbin_folder::{Conflicts, Restored, Reversal};
+pub use bobbin_folder::{Conflicts, Reversal};
 pub use bobbin_mcp::{OAuthClient, REDIRECT_URL, Status as ServerStatus};
 pub use bobbin_providers::{Preset, presets};
 pub use bobbin_render::safe_link;
@@ -35,7 +35,7 @@ pub use bobbin_sandbox::supervise_if_asked;
 pub use bobbin_store::ThreadChange;
 pub use drafts::Draft;
 pub use engine::{Engine, Host, Notice, Notices};
-pub use folder::is_safe_to_open;
+pub use folder::{Undone, is_safe_to_open};
 pub use home::Home;
 pub use models::ModelOption;
 pub use page::{Clip, Page, Snapshot};

@@ -59,6 +59,9 @@ fn no_longer_queued() -> Error {
 impl Engine {
     pub async fn send(&self, outgoing: Outgoing) -> Result<Sent> {
         let Outgoing { thread: existing, recipient, folder, text, mut attachments } = outgoing;
+        if self.closing.is_cancelled() {
+            return Err(Error::new(ErrorCode::WrongStatus, "Bobbin is closing, so the message was not sent."));
+        }
         check_message(&text)?;
         limits::check_attachments(&attachments)?;
         let mut writer = self.write().await?;

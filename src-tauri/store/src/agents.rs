@@ -27,6 +27,15 @@ impl Reader {
         .stored()
     }
 
+    /// That revision's agent as it is now, unless it was deleted.
+    pub async fn latest_revision(&mut self, id: &RevisionId) -> Result<Option<AgentSpec>> {
+        let query = sqlx::query(
+            "SELECT spec FROM agents JOIN revisions ON revisions.id = revision_id
+             WHERE agents.id = (SELECT agent_id FROM revisions WHERE id = ?)",
+        );
+        query.bind(id.as_str()).try_map(|row: SqliteRow| row.json("spec")).fetch_optional(self.db()).await.stored()
+    }
+
     pub async fn revision(&mut self, id: &RevisionId) -> Result<AgentSpec> {
         let query = sqlx::query("SELECT spec FROM revisions WHERE id = ?").bind(id.as_str());
         query.try_map(|row: SqliteRow| row.json("spec")).fetch_one(self.db()).await.stored()

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use bobbin_domain::{Approval, Diff, FileChange, Grant, Offer, Preview, Proposal, Question, Response, Source};
+use bobbin_domain::{
+    Approval, Diff, FileChange, Grant, Offer, Preview, Proposal, ProposalId, Question, Response, Source,
+};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
@@ -50,6 +52,7 @@ impl Request {
     pub(crate) fn leave_to(&self, action: &str, name: &str, definition: &str) -> Option<Proposal> {
         let grant = Grant::Tool { name: name.into(), definition: definition.into() };
         (!self.may(&grant) && !self.was_approved(definition)).then(|| Proposal {
+            id: ProposalId::generate(),
             action: action.into(),
             subject: String::new(),
             preview: Preview::Text { text: format!("{name} {:#}", self.arguments) },

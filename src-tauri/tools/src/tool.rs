@@ -16,9 +16,10 @@ pub enum Access {
 }
 
 impl Access {
-    /// Whether two calls have to keep the order in which the model wrote them.
-    pub fn clashes_with(self, other: Self) -> bool {
-        self != Self::None && other != Self::None && (self != other || self == Self::Edit)
+    /// Whether a call has to let an earlier one of its turn finish first. None overtakes one that is held back.
+    pub fn waits_for(self, earlier: Self, is_held: bool) -> bool {
+        let can_share = self == earlier && (self == Self::Read || self == Self::Command && !is_held);
+        self != Self::None && earlier != Self::None && !can_share
     }
 
     pub fn changes_files(self) -> bool {
@@ -59,8 +60,7 @@ impl Tool {
     pub fn access(&self) -> Access {
         match &self.kind {
             Kind::BuiltIn(tool) => tool.access,
-            Kind::Own(tool) => own::access(tool),
-            Kind::Served(_) => Access::None,
+            Kind::Own(_) | Kind::Served(_) => Access::None,
         }
     }
 

@@ -6,7 +6,7 @@
   import { focus } from "../../kit/keys";
   import Waiting from "./Waiting.svelte";
 
-  let { id, proposal, agent, run }: { id: string; proposal: Proposal; agent: string; run: RunId } = $props();
+  let { proposal, agent, run }: { proposal: Proposal; agent: string; run: RunId } = $props();
   let reason = $state<string>();
   let deciding = $state(false);
   // A card can appear where the last one's button was, under the second half of a double click.
@@ -17,7 +17,7 @@
 
   async function decide(decision: Decision): Promise<void> {
     deciding = true;
-    await call("decide", { run, call: id, decision }).finally(() => (deciding = false));
+    await call("decide", { run, call: proposal.id, decision }).finally(() => (deciding = false));
   }
 
   function decline(event: SubmitEvent): void {

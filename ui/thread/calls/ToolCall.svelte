@@ -39,7 +39,7 @@
 </script>
 
 {#if stage.status === "awaiting_approval" && run && isWaiting}
-  {#key stage.seal}<Approval id={shown.call.id} proposal={stage} {agent} run={run.id} />{/key}
+  {#key stage.id}<Approval proposal={stage} {agent} run={run.id} />{/key}
 {:else}
   <ToolCard>
     <details bind:open>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Undo2 from "@lucide/svelte/icons/undo-2";
+  import { call } from "../../api/call";
   import type { RunId, UndoState } from "../../api/types";
   import UndoDialog from "./UndoDialog.svelte";
 
@@ -18,6 +19,7 @@
 <p class="row muted small">
   {#if stage === "done"}
     <Undo2 size={14} />This answer's changes to files were undone.
+    <button class="link" onclick={() => call("open_replaced", { run })}>Show what that replaced</button>
   {:else}
     <button class="chip" {disabled} onclick={() => (previewing = true)}><Undo2 size={14} />Undo changes…</button>
   {/if}

@@ -30,7 +30,7 @@
       throw error;
     });
     const detail = left.length > 0 ? `Left as they are: ${left.slice(0, 5).join(", ")}` : null;
-    toasts.show({ text: `Restored ${count(restored.length, "file")}`, detail });
+    toasts.show({ text: `Undid the changes to ${count(restored.length, "file")}`, detail });
     ondone();
     close();
   }
@@ -39,7 +39,7 @@
 <Dialog title="Undo this answer's changes?" width={720} {onclose}>
   {#if attempt.failure}<Problem failure={attempt.failure} />{/if}
   {#if edited.length > 0}
-    <p>{count(edited.length, "file")} changed again after this answer. Overwriting loses those later edits.</p>
+    <p>{count(edited.length, "file")} changed again after this answer. Overwriting undoes those later edits too.</p>
   {/if}
   {#each shown as { path, kind, diff, conflict, lost } (path)}
     <div class="file card">

@@ -92,15 +92,18 @@ impl Runner {
 
     /// A call that has to wait for an earlier one is left out, unless it can be put to the user along with that.
     async fn plan(&self, message: &Message, scene: &Arc<Scene>, ask_ahead: bool) -> Vec<(usize, Result<Plan, String>)> {
-        let (mut plans, mut before) = (Vec::new(), Vec::<Access>::new());
+        let (mut plans, mut before) = (Vec::new(), Vec::<(Access, bool)>::new());
         for (index, call) in message.tool_calls().enumerate().filter(|(_, call)| !call.has_ended()) {
             let access = self.toolbox.access(call);
-            let has_to_wait = before.iter().any(|earlier| earlier.clashes_with(access));
+            let has_to_wait = before.iter().any(|&(earlier, is_held)| access.waits_for(earlier, is_held));
             let is_due = is_undecided(call) && (!has_to_wait || ask_ahead && call.state == CallState::Requested);
             let plan = if is_due { Some(self.toolbox.plan(call, scene).await) } else { None };
             let plan = plan.filter(|plan| !has_to_wait || matches!(plan, Ok(Plan::Ask(_))));
             if !matches!(plan, Some(Err(_))) {
-                before.push(access);
+                let is_held = plan.as_ref().map_or(!matches!(call.state, CallState::Dispatched { .. }), |plan| {
+                    !matches!(plan, Ok(Plan::Run(_)))
+                });
+                before.push((access, is_held));
             }
             plans.extend(plan.map(|plan| (index, plan)));
         }

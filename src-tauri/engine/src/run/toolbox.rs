@@ -37,9 +37,7 @@ fn approval_for(spec: &AgentSpec, server: &McpServer, tool: &str) -> Option<Appr
 impl Toolbox {
     /// Brings it up to date, and returns what the user has not yet been told is missing.
     pub async fn gather(&mut self, engine: &Engine, spec: &AgentSpec) -> Result<Vec<Error>> {
-        let granted = |tool: Arc<Tool>| {
-            Some((spec.grant(&tool.spec.name)?.approval, tool)).map(|(approval, tool)| (tool, approval))
-        };
+        let granted = |tool: Arc<Tool>| spec.grant(&tool.spec.name).map(|grant| (tool, grant.approval));
         self.tools = BUILT_IN.iter().cloned().filter_map(granted).collect();
         let mut problems = Vec::new();
         if self.tools.len() < spec.tools.len() || spec.grant("web_search").is_some() {

@@ -5,6 +5,7 @@ use bobbin_mcp::{Pasted, Transport};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::servers::usable_name;
 use crate::{Engine, NamedKeyForm};
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -15,7 +16,7 @@ pub struct ConnectorForm {
     pub secrets: Vec<NamedKeyForm>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum TargetForm {
     /// `line` is split as a shell would, but no shell runs it and nothing in it is expanded.
@@ -82,15 +83,14 @@ impl ConnectorForm {
 }
 
 impl From<Pasted> for PastedServer {
-    fn from(Pasted { name, transport, disabled, mut remarks }: Pasted) -> Self {
+    fn from(Pasted { name, transport, remarks }: Pasted) -> Self {
         let (target, secrets) = match transport {
             Transport::Program { command, arguments, variables, directory } => {
                 (Target::Program { command, arguments, directory }, variables)
             }
             Transport::Http { url, headers } => (Target::Http { url, method: Method::Post }, headers),
         };
-        remarks.extend(disabled.then(|| "It was switched off where it came from.".into()));
-        Self { name: name.unwrap_or_default(), target: (&target).into(), secrets, remarks }
+        Self { name: usable_name(&name.unwrap_or_default()), target: (&target).into(), secrets, remarks }
     }
 }
 

@@ -8,9 +8,9 @@ mod search;
 mod servers;
 mod trial;
 
-use bobbin_domain::{Approval, Result, ToolGrant};
+use bobbin_domain::{Approval, Result, Target, ToolGrant};
 use bobbin_store::Writer;
-use bobbin_tools::{Access, Group, Tool};
+use bobbin_tools::{Access, Group};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -20,6 +20,7 @@ pub use self::offers::Offers;
 pub use self::own::{OwnToolForm, OwnToolState};
 pub use self::search::SearchForm;
 pub use self::servers::ServerState;
+use self::servers::{check_tool, stored_server};
 pub use self::trial::Trial;
 use crate::Engine;
 use crate::agents::{same_name, unknown_name};
@@ -73,25 +74,23 @@ impl Engine {
     }
 
     pub async fn folder_tools(&self) -> Result<Vec<String>> {
-        let own = self.store.read().await?.own_tools().await?.into_iter().map(Tool::own);
-        let tools = bobbin_tools::built_ins().map(Tool::built_in).chain(own);
-        Ok(tools.filter(|tool| tool.access() != Access::None).map(|tool| tool.spec.name).collect())
+        let built_in =
+            bobbin_tools::built_ins().filter(|tool| tool.access != Access::None).map(|tool| tool.name.into());
+        let own = self.store.read().await?.own_tools().await?.into_iter();
+        Ok(built_in
+            .chain(own.filter(|tool| matches!(tool.target, Target::Program { .. })).map(|tool| tool.name))
+            .collect())
     }
 
     /// The tool as an agent's list has it, with its default approval.
     pub async fn tool_named(&self, name: &str) -> Result<ToolGrant> {
-        let groups = self.tool_groups().await?;
-        // A server's tools are not known until it has run.
-        let (wanted, inner) =
-            name.split_once('/').map_or((name, String::new()), |(key, tool)| (key, format!("/{tool}")));
-        let known: Vec<_> =
-            groups.into_iter().flat_map(|group| group.key.map_or(group.tools, |key| vec![asking(key)])).collect();
-        match known
-            .iter()
-            .find(|known| same_name(&known.tool, wanted) && (inner.is_empty() || known.tool.starts_with("mcp:")))
-        {
-            Some(found) => Ok(ToolGrant { tool: format!("{}{inner}", found.tool), approval: found.approval }),
-            None => Err(unknown_name("tool", name, known.iter().map(|known| known.tool.as_str()))),
+        if let Some((server, tool)) = name.strip_prefix("mcp:").and_then(|rest| rest.split_once('/')) {
+            let server = stored_server(&mut self.store.read().await?, server).await?;
+            return check_tool(&server, tool).map(|()| asking(server.config.tool_key(tool)));
         }
+        let groups = self.tool_groups().await?.into_iter();
+        let known: Vec<_> = groups.flat_map(|group| group.key.map_or(group.tools, |key| vec![asking(key)])).collect();
+        let found = known.iter().find(|known| same_name(&known.tool, name)).cloned();
+        found.ok_or_else(|| unknown_name("tool", name, known.iter().map(|known| known.tool.as_str())))
     }
 }

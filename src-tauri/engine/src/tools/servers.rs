@@ -43,14 +43,26 @@ pub(super) async fn stored_server(reader: &mut Reader, name: &str) -> Result<Sto
     }
 }
 
+/// Until a server has run, any name may be one of its tools.
+pub(super) fn check_tool(StoredServer { tools, .. }: &StoredServer, tool: &str) -> Result<()> {
+    match tools.is_empty() || tools.iter().any(|known| known.name == tool) {
+        true => Ok(()),
+        false => Err(unknown_name("tool", tool, tools.iter().map(|known| known.name.as_str()))),
+    }
+}
+
 fn secrets_of(server: &McpServer) -> Vec<&Secret> {
     values(&server.secrets).chain(&server.sign_in).collect()
 }
 
-/// These characters part a server's name from its tool's, or from an approval.
+/// Without the characters that part a server's name from its tool's, or from an approval.
+pub(super) fn usable_name(name: &str) -> String {
+    name.replace(['/', '='], "-").replace(SERVER_SEPARATOR, "-").trim_end_matches('_').into()
+}
+
 fn checked_name(name: &str) -> Result<String> {
     let name = clean_name("A server's name", name)?;
-    if name.contains(['/', '=']) || name.contains(SERVER_SEPARATOR) || name.ends_with('_') {
+    if usable_name(&name) != name {
         return Err(Error::invalid(format!(
             "The name {name} cannot have /, = or __ in it, nor end in _. Choose another."
         )));
@@ -127,10 +139,9 @@ impl Engine {
     /// For every agent.
     pub async fn switch_server_tool(&self, name: &str, tool: &str, on: bool) -> Result<()> {
         let mut writer = self.write().await?;
-        let StoredServer { mut config, tools, .. } = stored_server(&mut writer, name).await?;
-        if !tools.is_empty() && !tools.iter().any(|known| known.name == tool) {
-            return Err(unknown_name("tool", tool, tools.iter().map(|known| known.name.as_str())));
-        }
+        let server = stored_server(&mut writer, name).await?;
+        check_tool(&server, tool)?;
+        let mut config = server.config;
         config.off.retain(|off| off != tool);
         config.off.extend((!on).then(|| tool.into()));
         writer.save_server(&config).await?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
@@ -36,6 +36,12 @@ pub struct Restored {
 }
 
 impl Undo {
+    /// Where undoing the run keeps the files that it replaces or removes. What someone saves while a command runs
+    /// cannot be told from the command's work, and must not be lost with it.
+    pub fn replaced(&self, run: &str) -> PathBuf {
+        self.dir.join("replaced").join(store::key(run))
+    }
+
     /// Undoes a run, one whole file at a time. After a crash it goes on from where it was.
     pub fn restore(&self, run: &str, conflicts: Conflicts) -> Result<Restored, String> {
         let key = store::key(run);
@@ -54,7 +60,7 @@ impl Undo {
             };
             return Err(format!("Nothing was undone: {who} later changes. Choose to keep them or to overwrite them."));
         }
-        let undone = plan.carry_out(conflicts == Conflicts::Overwrite);
+        let undone = plan.carry_out(conflicts == Conflicts::Overwrite, &self.replaced(run));
         let (mut outcome, mut remaining) = (Restored::default(), BTreeSet::new());
         for (step, is_undone) in plan.steps.iter().zip(undone) {
             let list = if is_undone { &mut outcome.restored } else { &mut outcome.left };
@@ -70,7 +76,7 @@ impl Undo {
 
 impl Plan {
     /// Whether each step was undone.
-    fn carry_out(&self, overwrites: bool) -> Vec<bool> {
+    fn carry_out(&self, overwrites: bool, aside: &Path) -> Vec<bool> {
         // Making a folder, or removing an empty one, overwrites nobody's work.
         let is_harmless = |step: &Step| step.kind.is_none() && step.before.is_folder() != step.now.is_folder();
         let is_wanted = |step: &Step| !step.lost && (overwrites || !step.conflict || is_harmless(step));
@@ -81,6 +87,7 @@ impl Plan {
             order.iter().for_each(|&at| going[at] = going[at] && act(&self.steps[at]).is_ok());
         };
         pass(&parents_first, &|step| self.unlock(step));
+        pass(&parents_first, &|step| self.set_aside(step, aside));
         pass(&children_first, &|step| self.clear(step));
         pass(&parents_first, &|step| self.put_back(step));
         pass(&children_first, &|step| self.relock(step));
@@ -95,6 +102,19 @@ impl Plan {
             }
             _ => Ok(()),
         }
+    }
+
+    fn set_aside(&self, step: &Step, aside: &Path) -> io::Result<()> {
+        if !matches!(step.now, State::File { .. }) || step.now.has_content_of(&step.before) {
+            return Ok(());
+        }
+        let (dir, name) = disk::parent(&self.folder.dir, Path::new(&step.name))?;
+        let copy = aside.join(&step.name);
+        std::fs::create_dir_all(copy.parent().unwrap_or(aside))?;
+        // The file is about to be replaced, never rewritten, so a second link keeps it at no cost.
+        let _an_earlier_try_may_have_left_one = std::fs::remove_file(&copy);
+        let place = Dir::open_ambient_dir(copy.parent().unwrap_or(aside), cap_std::ambient_authority())?;
+        dir.hard_link(name, &place, name).or_else(|_| dir.copy(name, &place, name).map(drop))
     }
 
     fn clear(&self, step: &Step) -> io::Result<()> {

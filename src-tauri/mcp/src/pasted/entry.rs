@@ -44,7 +44,7 @@ pub(super) fn read(text: &str, name: Option<String>, object: &Object) -> Result<
     if disabled {
         entry.remark("It was switched off where it came from.".into());
     }
-    Ok(Pasted { name, transport, disabled, remarks: entry.remarks })
+    Ok(Pasted { name, transport, remarks: entry.remarks })
 }
 
 struct Entry<'a> {

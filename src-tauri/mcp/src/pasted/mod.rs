@@ -15,8 +15,6 @@ const SECTIONS: [&str; 5] = ["mcpServers", "mcp_servers", "mcp", "servers", "con
 pub struct Pasted {
     pub name: Option<String>,
     pub transport: Transport,
-    /// It was switched off where it came from.
-    pub disabled: bool,
     /// Sentences for the user: what was left out, and what is still to fill in.
     pub remarks: Vec<String>,
 }

@@ -16,7 +16,7 @@ fn pairs(pairs: &[(&str, &str)]) -> Vec<(String, String)> {
 fn every_way_of_pasting_reads_the_same() {
     let (command, arguments) = ("npx".into(), vec!["-y".into(), "files".into()]);
     let transport = Transport::Program { command, arguments, variables: vec![], directory: None };
-    let expected = Pasted { name: Some("files".into()), transport, disabled: false, remarks: vec![] };
+    let expected = Pasted { name: Some("files".into()), transport, remarks: vec![] };
     let whole = format!("{{\n\"theme\": {{\"dark\": true}},\n\"mcpServers\": {{\"files\": {SERVER}}}\n}}");
     for text in [
         format!(r#"{{"inputs": [], "servers": {{"files": {SERVER}}}}}"#),
@@ -47,7 +47,7 @@ fn values_are_kept_as_written_and_nothing_is_granted() {
     let variables = pairs(&[("PORT", "80"), ("ON", "true"), ("LIST", "[1]"), ("KEY", "${env:HOME}")]);
     let (arguments, directory) = (vec!["1.10".into(), "“b”".into()], Some(r"C:\x".into()));
     assert_eq!(server.transport, Transport::Program { command: "a".into(), arguments, variables, directory });
-    assert!(server.disabled);
+    assert!(server.remarks.iter().any(|remark| remark.contains("switched off")));
     let remarks = server.remarks.join("\n");
     for words in
         ["${env:HOME} is not filled in", "\"alwaysAllow\" is ignored", "\"timeout\" is ignored", "switched off"]

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bobbin_domain::{Approval, Grant, Offer, Preview, Proposal};
+use bobbin_domain::{Approval, Grant, Offer, Preview, Proposal, ProposalId};
 use bobbin_sandbox::{Blocked, Command, Confinement, Ended, OUTPUT_LIMIT, check_package, confinement};
 use bobbin_sandbox::{install_packages, looks_blocked};
 use serde_json::json;
@@ -35,7 +35,7 @@ pub static RUN_COMMAND: BuiltIn = BuiltIn {
     properties: || {
         let packages = "Python packages to install first, such as pandas. Do not run pip.";
         json!({
-            "command": property("string", "The command. Nothing that it starts outlives it."),
+            "command": property("string", "The command. Those of one turn run at the same time, so join steps that depend on each other with &&."),
             "python_packages": { "type": "array", "items": { "type": "string" }, "maxItems": 50, "description": packages },
             "timeout_seconds": property("integer", "120 unless you give more, up to 3600."),
             "network": property("boolean", "Ask the user for the network."),
@@ -64,13 +64,13 @@ fn installed(scene: &Scene) -> String {
 
 async fn plan(request: Request) -> Result<Plan, String> {
     let has_sandbox = confinement().await != Confinement::None;
-    let job = Job::read(&request, has_sandbox)?;
     let has_network = request.scene.grants.contains(&Grant::Network);
+    let mut job = Job::read(&request, has_sandbox)?;
+    job.network |= has_network;
     // Packages are left out: another call may have installed some meanwhile, and none can be added.
     let seal = json!([job.confined, job.network]).to_string();
     let is_routine = job.confined && job.packages.is_empty();
     if request.was_approved(&seal) || is_routine && request.may(&Grant::Commands) && (has_network || !job.network) {
-        let job = Job { network: job.network || has_network, ..job };
         return Ok(Plan::run(async move |line| request.scene.watching(job.run(&request.scene, line)).await));
     }
     let lasting = request.scene.in_folder(|scene, folder| Ok(scene.undo().foresee(&folder))).await?;
@@ -80,6 +80,7 @@ async fn plan(request: Request) -> Result<Plan, String> {
         false => Offer::of("commands", [Grant::Commands]),
     };
     Ok(Plan::ask(Proposal {
+        id: ProposalId::generate(),
         action: if job.confined { "run a command" } else { "run a command unconfined" }.into(),
         subject: String::new(),
         cautions: job.cautions(has_sandbox).into_iter().chain(lasting).collect(),

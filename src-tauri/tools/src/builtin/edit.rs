@@ -1,4 +1,4 @@
-use bobbin_domain::{Approval, ChangeKind, Diff, Grant, LineKind, Offer, Preview, Proposal};
+use bobbin_domain::{Approval, ChangeKind, Diff, Grant, LineKind, Offer, Preview, Proposal, ProposalId};
 use bobbin_folder::{Edit, Folder};
 use futures_util::future::BoxFuture;
 use serde_json::json;
@@ -70,6 +70,7 @@ fn plan(edit: Edit, request: Request) -> Plan {
         });
     }
     Plan::ask(Proposal {
+        id: ProposalId::generate(),
         action: if edit.kind() == ChangeKind::Created { "create" } else { "change" }.into(),
         subject: edit.path().into(),
         preview: Preview::Diff(diff),

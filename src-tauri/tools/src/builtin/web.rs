@@ -1,4 +1,4 @@
-use bobbin_domain::{Approval, Grant, Offer, Preview, Proposal, Source};
+use bobbin_domain::{Approval, Grant, Offer, Preview, Proposal, ProposalId, Source};
 use bobbin_web::{Fetched, Site};
 use serde_json::json;
 use url::Url;
@@ -59,6 +59,7 @@ fn proposal(url: &Url, site: Site) -> Proposal {
     offers.extend((!site.private).then(|| Offer::of("all public sites", [Grant::PublicSites])));
     let caution = "This address is on your own computer or network, where pages often trust whoever asks.";
     Proposal {
+        id: ProposalId::generate(),
         action: "read".into(),
         subject: site.name.clone(),
         undo: None,

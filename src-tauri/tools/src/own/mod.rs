@@ -8,7 +8,7 @@ use bobbin_domain::{Error, OwnTool, Parameter, Preview, Proposal, SERVER_SEPARAT
 use serde_json::{Map, json};
 
 use crate::call::LASTING;
-use crate::{Access, Output, Plan, Request, built_in, definition_of};
+use crate::{Output, Plan, Request, built_in, definition_of};
 use crate::{headers_for, program_for, telltale_values, without_secrets};
 
 const MOST_PARAMETERS: usize = 64;
@@ -68,11 +68,6 @@ pub(crate) fn spec(tool: &OwnTool) -> ToolSpec {
     ToolSpec { name: tool.name.clone(), description: tool.description.clone(), parameters }
 }
 
-/// A command may work on the thread's folder.
-pub(crate) fn access(tool: &OwnTool) -> Access {
-    if matches!(tool.target, Target::Program { .. }) { Access::Command } else { Access::None }
-}
-
 pub(crate) async fn plan(tool: &OwnTool, request: Request) -> Result<Plan, String> {
     let http = match &tool.target {
         Target::Http { url, method } => Some(request::Filled::new(*method, url, &request.arguments)?),
@@ -88,7 +83,7 @@ pub(crate) async fn plan(tool: &OwnTool, request: Request) -> Result<Plan, Strin
         return Ok(Plan::ask(Proposal { subject, preview, cautions, undo: Some(LASTING.into()), ..proposal }));
     }
     let (tool, Request { scene, arguments, .. }) = (tool.clone(), request);
-    Ok(Plan::run(async move |line| {
+    Ok(Plan::run(async move |_| {
         let mut values = headers_for(&tool.target, &tool.secrets, &scene.keys).await.map_err(|error| error.message)?;
         let secrets = telltale_values(&values);
         let output = match http {
@@ -97,8 +92,7 @@ pub(crate) async fn plan(tool: &OwnTool, request: Request) -> Result<Plan, Strin
                 let folder = scene.folder_path()?;
                 values.push(("BOBBIN_FOLDER".into(), folder.to_string_lossy().as_ref().into()));
                 let program = program_for(&tool.target, values, folder).expect("a target is a request or a program");
-                let running = line.stop.run_until_cancelled(within_time(command::run(program, arguments)));
-                scene.watching(async { running.await.unwrap_or(Err("The user stopped the tool.".into())) }).await
+                within_time(command::run(program, arguments)).await
             }
         };
         let output = output.unwrap_or_else(Output::failure);
