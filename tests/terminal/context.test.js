@@ -161,3 +161,14 @@ test("the prompt is cut to the prompt budget, whose end stops the run until it i
   assert.equal((await follow(computer, "run", "resume", run)).code, 0);
   assertCallsAnswered(model.calls[1].body);
 });
+
+test("an answer that a full window cut off teaches the window, and is asked for again", async (t) => {
+  const { computer, model } = await ready(t);
+  const thread = addThread(computer, { title: "Long", messages: 16 });
+  const cutOff = (prompt_tokens, completion_tokens) =>
+    stream(text("Half"), finish("length", { prompt_tokens, completion_tokens }));
+  model.will(cutOff(1792, 256), cutOff(2041, 7), say("Whole."));
+  assert.equal((await ask(computer, "--thread", thread, "A limit on answers")).last.status, "incomplete");
+  assert.equal((await ask(computer, "--thread", thread, "A full window")).last.status, "completed");
+  assert.ok(model.prompt().length < model.prompt(-2).length);
+});

@@ -32,7 +32,7 @@ test("reasoning is folded, a tool call shows from its first word, and every even
   await window.sees("preparing…", ".tool");
   writing.open();
   await window.sees("It is late in Tokyo.");
-  await window.click("Checked the time");
+  await window.click("Checked the time Asia/Tokyo");
   await window.sees("+09:00", ".tool");
   await window.sees("Thought for");
   assert.match((await window.texts(".byline")).join("|"), /^Helper\s+test-model\s+\d+:\d\d[^|]*$/);

@@ -55,7 +55,13 @@ impl Runner {
         let events = futures_util::stream::iter(first.flatten()).chain(events).boxed();
 
         let mut recording = Recording::new(&self.journal.run, step);
-        let close = self.listen(events, &mut recording, patience).await?;
+        let mut close = self.listen(events, &mut recording, patience).await?;
+        if let (Close::Finished(Finish::Length), Some(usage)) = (&close, recording.usage)
+            && let Some(crowding) = fitted.crowding(model, usage)
+            && let setback @ Setback::Passing(_) = patience.judge(crowding, recording.has_text())
+        {
+            close = Close::Failed(setback);
+        }
         self.conclude(model, &mut fitted, &mut recording, &close).await?;
         self.turn_after(close, recording.message, fitted.length_limit)
     }

@@ -8,8 +8,8 @@ mod summary;
 mod view;
 
 use bobbin_domain::{ContextStrategy, ContextView, Generation, IncompleteReason, Message, Part, Role};
-use bobbin_domain::{ToolChoice, Usage};
-use bobbin_providers::Request;
+use bobbin_domain::{Error, ErrorCode, ToolChoice, Usage};
+use bobbin_providers::{ModelError, Remedy, Request};
 
 pub use self::pressure::Pressure;
 use self::room::{Budgets, Room};
@@ -33,9 +33,20 @@ pub struct Fitted {
     /// What it means if the service says that the answer reached its limit.
     pub length_limit: IncompleteReason,
     estimate: u64,
+    /// Whether no cut could make it shorter.
+    is_least: bool,
 }
 
 impl Fitted {
+    /// For an answer that was cut off, whether its prompt had filled a window that Bobbin did not know of.
+    pub fn crowding(&self, model: &Model, usage: Usage) -> Option<ModelError> {
+        let window =
+            pressure::filled_window(usage).filter(|window| model.window().is_none_or(|known| *window < known))?;
+        let remedy = Remedy::Shorten { window: Some(window), prompt_tokens: usage.input.try_into().ok() };
+        let error = Error::new(ErrorCode::ContextOverflow, "The thread left too little room for the answer.");
+        (!self.is_least).then_some(ModelError { error, remedy })
+    }
+
     /// Corrects the view with the service's counts, and returns what the call used of the run's budgets.
     pub fn measure(&mut self, usage: Option<Usage>, answer: &Message) -> Usage {
         self.view.scale = self.view.scale.min(LARGEST_SCALE);
@@ -105,7 +116,7 @@ impl Runner {
         pressure.sending(estimate, is_least);
         let images = view::images_of(&messages, &self.engine.store).await?;
         let request = model.request(thread.as_str(), &instructions, &messages, &images, &tools, &generation);
-        Ok(Fit::Ready(Box::new(Fitted { request, view, length_limit, estimate })))
+        Ok(Fit::Ready(Box::new(Fitted { request, view, length_limit, estimate, is_least })))
     }
 
     /// The agent's settings for this one call, and which limit an answer that is too long has then reached.

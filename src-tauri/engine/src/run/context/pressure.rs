@@ -1,6 +1,6 @@
 //! What a service's "too long" teaches about its window and its tokenizer.
 
-use bobbin_domain::{Error, ErrorCode, Result};
+use bobbin_domain::{Error, ErrorCode, Result, Usage};
 
 use crate::Engine;
 use crate::model::Model;
@@ -20,6 +20,14 @@ pub fn agent_cannot_fit(window: u32) -> Error {
          Shorten them, or choose a model with a larger window."
     );
     Error::new(ErrorCode::ContextOverflow, advice)
+}
+
+/// A local server ends an answer where its window does, and says only that it was too long. Windows come in steps of
+/// 256, which tells them from a limit on the answer alone: that makes the answer's own length round.
+pub fn filled_window(Usage { input, output, .. }: Usage) -> Option<u32> {
+    let window = (input + output).next_multiple_of(256);
+    let is_full = window - (input + output) <= 1 && output < window / 4 && output % 50 != 0 && output % 32 != 0;
+    window.try_into().ok().filter(|_| is_full)
 }
 
 #[derive(Default)]
