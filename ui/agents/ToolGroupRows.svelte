@@ -80,7 +80,7 @@
     {#each group.tools as { tool } (tool)}
       {const name = $derived(group.key ? tool.slice(group.key.length + 1) : tool)}
       <label class="row">
-        <span class="code grow">{name}</span>
+        <span class="verbatim grow">{name}</span>
         <select
           class="input compact small"
           aria-label="Approval: {name}"

@@ -9,7 +9,7 @@
 <div>
   {#if diff.lines.length > 0}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls has to take the keyboard) -->
-    <div class="lines code" role="group" aria-label="Changes" tabindex="0">
+    <div class="lines verbatim" role="group" aria-label="Changes" tabindex="0">
       {#each diff.lines as { kind, text }, index (index)}
         <div class={kind}><span class="mark">{MARKS[kind]}</span><span class="text">{text}</span></div>
       {/each}

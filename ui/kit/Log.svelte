@@ -5,7 +5,7 @@
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls has to take the keyboard) -->
 <div
-  class="log code muted"
+  class="log verbatim muted"
   style:max-block-size="{height}px"
   role="log"
   aria-label={label}

@@ -37,7 +37,7 @@
           hint="The whole file or just one server's part. Nothing starts until you have looked it over."
         >
           <textarea
-            class="input code"
+            class="input verbatim"
             rows="12"
             spellcheck="false"
             placeholder={EXAMPLE}

@@ -63,7 +63,7 @@
   <Field label="Command" hint={words.lineHint}>
     <!-- It wraps, so that no part of a pasted command is out of sight. -->
     <textarea
-      class="input code"
+      class="input verbatim"
       rows={1 + Math.floor(entries.line.length / 60)}
       spellcheck="false"
       placeholder={words.line}
@@ -71,7 +71,7 @@
   </Field>
 {:else}
   <Field label="Address" hint={words.urlHint}>
-    <input class="input code" spellcheck="false" placeholder={words.url} bind:value={entries.url} />
+    <input class="input verbatim" spellcheck="false" placeholder={words.url} bind:value={entries.url} />
   </Field>
 {/if}
 <SecretList noun={entries.kind === "program" ? "Variable" : "Header"} bind:entries={entries.secrets} />

@@ -37,7 +37,7 @@
   {#if attempt.failure}<Problem failure={attempt.failure} />{/if}
   {#if trial}
     <output class={{ failed: trial.is_error }}>
-      <div class="code"><PlainText text={trial.output || "(No output.)"} /></div>
+      <div class="verbatim"><PlainText text={trial.output || "(No output.)"} /></div>
       {#each trial.images as src, index (index)}<img {src} alt="Returned by the tool" />{/each}
     </output>
   {/if}
@@ -54,7 +54,7 @@
     background: var(--sunken);
   }
 
-  .code {
+  .verbatim {
     white-space: normal;
   }
 

@@ -27,12 +27,12 @@
 </script>
 
 <Waiting label="Approval" note={undo ?? ""}>
-  {#snippet heading()}<bdi>{agent}</bdi> wants to {action} <code class="code">{subject}</code>{/snippet}
+  {#snippet heading()}<bdi>{agent}</bdi> wants to {action} <code class="verbatim">{subject}</code>{/snippet}
   {#if preview.kind === "diff"}
     <DiffView diff={preview} />
   {:else}
     <!-- Never folded or scrolled: the buttons come after all that they approve. -->
-    <div class="preview code">{preview.kind === "text" ? preview.text : preview.url}</div>
+    <div class="preview verbatim">{preview.kind === "text" ? preview.text : preview.url}</div>
   {/if}
   {#each cautions as caution (caution)}
     <p class="caution card-row small"><TriangleAlert size={15} color="var(--bad)" />{caution}</p>

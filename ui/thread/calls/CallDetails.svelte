@@ -20,10 +20,10 @@
 {#if result?.changes?.diff}<DiffView diff={result.changes.diff} />{/if}
 <dl class="card-body">
   <dt class="muted small">Call</dt>
-  <dd class="code"><PlainText text="{call.name} {call.arguments}" /></dd>
+  <dd class="verbatim"><PlainText text="{call.name} {call.arguments}" /></dd>
   {#if result}
     <dt class="muted small">Result</dt>
-    <dd class="code"><PlainText text={output || "(No output.)"} /></dd>
+    <dd class="verbatim"><PlainText text={output || "(No output.)"} /></dd>
     {#if result.whole}
       {const hash = $derived(result.whole)}
       <dt class="muted small">Long</dt>
@@ -53,7 +53,7 @@
     margin: 0;
   }
 
-  dd.code {
+  dd.verbatim {
     white-space: normal;
   }
 </style>

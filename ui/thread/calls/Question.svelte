@@ -22,10 +22,10 @@
 </script>
 
 <Waiting label="Question" note="your answer goes to its server">
-  {#snippet heading()}<code class="code">{question.name}</code> has a question{/snippet}
+  {#snippet heading()}<code class="verbatim">{question.name}</code> has a question{/snippet}
   <form class="stack" onsubmit={attempt.submits(accept)}>
     <p dir="auto">{question.message}</p>
-    {#if question.url}<p class="code">{question.url}</p>{/if}
+    {#if question.url}<p class="verbatim">{question.url}</p>{/if}
     <FormFields fields={question.fields} bind:values />
     {#if attempt.failure}<Problem failure={attempt.failure} />{/if}
     <div class="row">

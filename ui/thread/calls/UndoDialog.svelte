@@ -44,7 +44,7 @@
   {#each shown as { path, kind, diff, conflict, lost } (path)}
     <div class="file card">
       <p class="card-row">
-        <span class="grow">{lost ? "Cannot restore" : STEPS[kind]} <bdi class="code">{path}</bdi></span>
+        <span class="grow">{lost ? "Cannot restore" : STEPS[kind]} <bdi class="verbatim">{path}</bdi></span>
         <span class="problem small">{lost ? "no copy was kept" : conflict ? "edited since" : ""}</span>
       </p>
       {#if diff.lines.length > 0 || diff.remark}<DiffView {diff} />{/if}
