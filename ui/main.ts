@@ -14,6 +14,7 @@ import { navigation } from "./app/navigation.svelte";
 import { preferences } from "./app/preferences.svelte";
 import { setup } from "./app/setup.svelte";
 import StartFailure from "./app/StartFailure.svelte";
+import { when } from "./kit/format";
 import { toasts } from "./kit/toasts.svelte";
 
 // A command that fails with no place of its own to say so is still never silent.
@@ -24,10 +25,16 @@ onUpdate(
 );
 
 try {
-  const [start] = await Promise.all([call("start"), listenForUpdates()]);
+  const starting = Promise.all([call("start"), listenForUpdates()]);
+  // Without the fonts, the first screen would be laid out twice, and once in fonts that have to be searched for.
+  const fonts = ["Inter Variable", "JetBrains Mono Variable"].map((name) => document.fonts.load(`1em "${name}"`));
+  // The first date to be formatted loads the locale, which can happen while the engine answers.
+  when(Date.now());
+  const [start] = await starting;
   setup.start(start.setup, start.home);
   preferences.start(start.preferences);
   await navigation.start(start.asked_thread, start.preferences.thread);
+  await Promise.allSettled(fonts);
   mount(App, { target: document.body });
 } catch (error) {
   mount(StartFailure, { target: document.body, props: { failure: failureOf(error) } });

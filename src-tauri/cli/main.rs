@@ -9,6 +9,7 @@ mod input;
 mod keyboard;
 mod mcp;
 mod output;
+mod printer;
 mod provider;
 mod run;
 mod search;

@@ -9,9 +9,10 @@ import * as prompts from "./parts/prompts.js";
 import * as start from "./parts/start.js";
 import * as streaming from "./parts/streaming.js";
 import * as terminal from "./parts/terminal.js";
+import * as tools from "./parts/tools.js";
 import { table, writeResults } from "./report.js";
 
-const PARTS = { start, memory, opening, streaming, terminal, prompts };
+const PARTS = { start, memory, opening, streaming, terminal, prompts, tools };
 
 const { values, positionals } = parseArgs({ strict: false });
 const { write, ...unknown } = values;

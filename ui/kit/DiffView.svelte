@@ -4,13 +4,20 @@
   let { diff }: { diff: Diff } = $props();
 
   const MARKS = { same: "", removed: "−", added: "+", gap: "" };
+  /** Thousands of lines at once would stall the window, so they come as the reader scrolls. */
+  const STEP = 150;
+  let shown = $state(STEP);
+
+  function onscroll({ currentTarget: box }: { currentTarget: HTMLElement }): void {
+    if (box.scrollHeight - box.scrollTop < 3 * box.clientHeight) shown += STEP;
+  }
 </script>
 
 <div>
   {#if diff.lines.length > 0}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls has to take the keyboard) -->
-    <div class="lines verbatim" role="group" aria-label="Changes" tabindex="0">
-      {#each diff.lines as { kind, text }, index (index)}
+    <div class="lines verbatim" role="group" aria-label="Changes" tabindex="0" {onscroll}>
+      {#each diff.lines.slice(0, shown) as { kind, text }, index (index)}
         <div class={kind}><span class="mark">{MARKS[kind]}</span><span class="text">{text}</span></div>
       {/each}
     </div>

@@ -34,5 +34,7 @@
 </script>
 
 <MenuButton class="chip" label={folder ? `Folder: ${folder}` : "Private folder"} {items}>
-  <Folder size={14} /><bdi class="ellipsis">{folder?.split(/[/\\]/).at(-1) ?? "Private folder"}</bdi>
+  <Folder size={14} /><bdi class="ellipsis" style:max-inline-size="16vw">
+    {folder?.split(/[/\\]/).at(-1) ?? "Private folder"}
+  </bdi>
 </MenuButton>

@@ -33,7 +33,7 @@
   {/if}
   <span class="spend muted small" title={tokensInAndOut(thread.spend)}>{tokensAndCost(thread.spend)}</span>
   {#if grants.length > 0}
-    <button class="chip" title="Allowed in this thread" onclick={() => (showsGrants = true)}>
+    <button class="grants chip" title="Allowed in this thread" onclick={() => (showsGrants = true)}>
       <ShieldCheck size={14} />{grants.length} allowed
     </button>
   {/if}
@@ -67,7 +67,11 @@
     white-space: nowrap;
   }
 
-  @media (width < 560px) {
+  .grants {
+    flex: none;
+  }
+
+  @media (width < 900px) {
     .spend {
       inline-size: 0;
       overflow: hidden;

@@ -14,8 +14,8 @@ use ts_rs::TS;
 use crate::Engine;
 use crate::shown_call::ShownCall;
 
-/// More than fills a tall window.
-const NEWEST_MESSAGES: u32 = 24;
+/// About a screenful. The page asks for more once it has painted these.
+const NEWEST_MESSAGES: u32 = 10;
 const MOST_MESSAGES: u32 = 200;
 
 /// All that the window needs to show a thread's end, from one instant.

@@ -58,10 +58,7 @@ impl Runner {
         working: &mut Working,
         ask_ahead: bool,
     ) -> Result<()> {
-        let thread = self.engine.store.read().await?.thread(&self.journal.run.thread_id).await?;
-        self.folder.clone_from(&thread.folder);
-        let scene =
-            Arc::new(Scene { search: self.toolbox.search.clone(), ..self.engine.scene(&self.journal.run.id, thread) });
+        let scene = self.set_scene().await?;
         let Some(plans) = self.stop.run_until_cancelled(self.plan(message, &scene, ask_ahead)).await else {
             return Ok(());
         };
@@ -88,6 +85,20 @@ impl Runner {
         self.save(writer, message, step).await?;
         started.into_iter().for_each(|(index, access, work)| working.start(index, access, work));
         Ok(())
+    }
+
+    /// What the user allows is read afresh, so that taking a grant or a tool away stops the very next call.
+    async fn set_scene(&mut self) -> Result<Arc<Scene>> {
+        let (mut reader, run) = (self.engine.store.read().await?, &self.journal.run);
+        let (thread, latest) =
+            (reader.thread(&run.thread_id).await?, reader.latest_revision(&run.author.revision).await?);
+        drop(reader);
+        if let Some(latest) = latest.filter(|latest| latest.tools != self.spec.tools) {
+            self.spec.tools = latest.tools;
+            self.gather_tools().await?;
+        }
+        self.folder.clone_from(&thread.folder);
+        Ok(Arc::new(Scene { search: self.toolbox.search.clone(), ..self.engine.scene(&self.journal.run.id, thread) }))
     }
 
     /// A call that has to wait for an earlier one is left out, unless it can be put to the user along with that.

@@ -125,15 +125,8 @@ impl Runner {
         }
     }
 
-    /// Before each model call, since a server's tools can change, and the user can take one away. Stop does not wait
-    /// for it.
+    /// Before each model call, since a server's tools can change. Stop does not wait for it.
     async fn gather_tools(&mut self) -> Result<()> {
-        if self.journal.run.turns > 0
-            && let Some(latest) =
-                self.engine.store.read().await?.latest_revision(&self.journal.run.author.revision).await?
-        {
-            self.spec.tools = latest.tools;
-        }
         let problems =
             self.stop.run_until_cancelled(self.toolbox.gather(&self.engine, &self.spec)).await.transpose()?;
         problems.into_iter().flatten().for_each(|error| self.journal.tell(EventKind::ToolsUnavailable { error }));
