@@ -3,28 +3,23 @@ import { addThread } from "../../support/history.js";
 import { until } from "../../support/wait.js";
 import { atMost } from "../report.js";
 import { medians } from "../sampling.js";
-import { BARE, desktop, inPage } from "../windows.js";
+import { BARE, desktop } from "../windows.js";
 
 export const title = "Start";
 
-async function composerPainted({ frame, painted }) {
-  do await frame();
-  while (!document.activeElement?.matches('textarea[aria-label="Message"]'));
-  return painted();
-}
-
-/** From the page's own record, so that WebDriver's delay is not added to the baseline. */
+/** From the page's own record, so that WebDriver's delay is in neither figure. */
 function firstPaint() {
   const [paint] = performance.getEntriesByName("first-contentful-paint");
   return paint && Date.now() - performance.now() + paint.startTime;
 }
 
+/** Bobbin's page is empty until it has its thread and its composer, so its first paint shows both. */
 async function untilComposer(window) {
-  const ready = await inPage(window, composerPainted);
+  const ready = await untilPaint(window);
   await window.press("k");
   assert.match(await window.value("Message"), /k/);
   await window.fill("Message", "");
-  return ready - window.launchedAt;
+  return ready;
 }
 
 async function untilPaint(window) {
