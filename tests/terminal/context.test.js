@@ -167,7 +167,7 @@ test("an answer that a full window cut off teaches the window, and is asked for 
   const thread = addThread(computer, { title: "Long", messages: 16 });
   const cutOff = (prompt_tokens, completion_tokens) =>
     stream(text("Half"), finish("length", { prompt_tokens, completion_tokens }));
-  model.will(cutOff(1792, 256), cutOff(2041, 7), say("Whole."));
+  model.will(cutOff(1792, 256), cutOff(2042, 7), say("Whole."));
   assert.equal((await ask(computer, "--thread", thread, "A limit on answers")).last.status, "incomplete");
   assert.equal((await ask(computer, "--thread", thread, "A full window")).last.status, "completed");
   assert.ok(model.prompt().length < model.prompt(-2).length);

@@ -25,8 +25,10 @@ pub fn agent_cannot_fit(window: u32) -> Error {
 /// A local server ends an answer where its window does, and says only that it was too long. Windows come in steps of
 /// 256, which tells them from a limit on the answer alone: that makes the answer's own length round.
 pub fn filled_window(Usage { input, output, .. }: Usage) -> Option<u32> {
-    let window = (input + output).next_multiple_of(256);
-    let is_full = window - (input + output) <= 1 && output < window / 4 && output % 50 != 0 && output % 32 != 0;
+    let total = input.saturating_add(output).min(u32::MAX.into());
+    let window = (total + 1) / 256 * 256;
+    // Servers differ in whether the last token has to fit.
+    let is_full = window.abs_diff(total) <= 1 && output < window / 4 && output % 50 != 0 && output % 32 != 0;
     window.try_into().ok().filter(|_| is_full)
 }
 
