@@ -29,7 +29,7 @@ impl Engine {
     pub async fn try_tool(&self, name: &str, typed: Map<String, Value>) -> Result<Trial> {
         let tool = self.tool_to_try(name).await?;
         let arguments = Value::from(FormField::read(&FormField::all_of(&tool.spec.parameters), typed)?);
-        let folder = tempfile::tempdir().map_err(|error| self.home().unwritable(&error))?;
+        let folder = tempfile::tempdir_in(self.home().path()).map_err(|error| self.home().unwritable(&error))?;
         let scene = Arc::new(Scene {
             search: self.web_search().await?,
             ..self.scene_in(&RunId::generate(), folder.path().into())
