@@ -13,7 +13,7 @@
 <style>
   ul {
     gap: 6px;
-    margin-block-start: 10px;
+    margin-block: 10px 6px;
     padding: 0;
     list-style: none;
   }

@@ -41,7 +41,7 @@
   {/if}
   <Field label="Kind">
     <select class="input" bind:value={entries.kind}>
-      <option value="program">A command on this computer</option>
+      <option value="program">A command</option>
       <option value="http">{of === "tool" ? "An HTTP request" : "A web address"}</option>
     </select>
   </Field>
