@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bobbin_domain::{Error, Method, NamedSecret, Result, Target};
-use bobbin_engine::{ConnectorForm, KeyForm, NamedKeyForm, TargetForm, Trial};
+use bobbin_engine::{ConnectorForm, TargetForm, Trial};
 use serde_json::{Map, Value};
 
 use crate::input::{self, pair};
@@ -66,18 +66,10 @@ impl Reach {
             (None, target) => target,
         };
         let typed = self.secret_stdin.map(|name| input::read_secret(&name).map(|value| (name, value))).transpose()?;
-        let kept = self
-            .header
-            .into_iter()
-            .chain(self.env)
-            .chain(typed)
-            .map(|(name, value)| (name, KeyForm::Keyring(value.into())));
+        let kept = self.header.into_iter().chain(self.env).chain(typed);
         let passed = self.header_env.into_iter().chain(self.env_from.into_iter().map(|name| (name.clone(), name)));
         form.secrets.retain(|secret| !self.no_secret.contains(&secret.name));
-        for (name, value) in kept.chain(passed.map(|(name, variable)| (name, KeyForm::Environment(variable)))) {
-            form.secrets.retain(|secret| !secret.name.eq_ignore_ascii_case(&name));
-            form.secrets.push(NamedKeyForm { name, value });
-        }
+        input::set_secrets(&mut form.secrets, kept, passed);
         Ok(form)
     }
 }

@@ -1,8 +1,8 @@
 //! Puts approvals and a tool's questions to the person at the terminal.
 
-use bobbin_domain::{Diff, FormField, LineKind, Message, OpenQuestion, Preview, Proposal, Response, Result};
+use bobbin_domain::{Diff, FormField, LineKind, Message, OpenQuestion, Preview, Proposal, Response, Result, plain};
 use bobbin_engine::Decision;
-use serde_json::{Map, Value};
+use serde_json::Map;
 
 use crate::keyboard::{self, Reply};
 use crate::output;
@@ -82,7 +82,6 @@ pub async fn ask_question(question: &OpenQuestion) -> Result<Response> {
 }
 
 fn label(field: &FormField) -> String {
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     let mut hints = vec![match field.choices.iter().map(|choice| plain(&choice.value)).collect::<Vec<_>>() {
         choices if choices.is_empty() => bobbin_domain::word(&field.kind),
         choices => choices.join(" | "),

@@ -3,7 +3,7 @@ use std::io::{IsTerminal, Read, stdin};
 use std::path::Path;
 
 use bobbin_domain::{Error, Result, from_word, limits};
-use bobbin_engine::KeyForm;
+use bobbin_engine::{KeyForm, NamedKeyForm};
 use encoding_rs::UTF_8;
 use serde::de::DeserializeOwned;
 
@@ -77,5 +77,19 @@ impl Key {
     pub fn form(self) -> Result<Option<KeyForm>> {
         let typed = self.key_stdin.then(|| read_secret("Key")).transpose()?;
         Ok(typed.map(|key| KeyForm::Keyring(key.into())).or(self.key_env.map(KeyForm::Environment)))
+    }
+}
+
+/// Sets headers or variables: `kept` ones to a value for the keyring, and `passed` ones to a variable's name.
+pub fn set_secrets(
+    secrets: &mut Vec<NamedKeyForm>,
+    kept: impl IntoIterator<Item = (String, String)>,
+    passed: impl IntoIterator<Item = (String, String)>,
+) {
+    let kept = kept.into_iter().map(|(name, value)| (name, KeyForm::Keyring(value.into())));
+    let passed = passed.into_iter().map(|(name, variable)| (name, KeyForm::Environment(variable)));
+    for (name, value) in kept.chain(passed) {
+        secrets.retain(|secret| !secret.name.eq_ignore_ascii_case(&name));
+        secrets.push(NamedKeyForm { name, value });
     }
 }

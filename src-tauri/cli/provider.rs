@@ -1,5 +1,5 @@
 use bobbin_domain::{Error, ErrorCode, Protocol, Provider, Result, word};
-use bobbin_engine::{Engine, KeyForm, ModelOption, NamedKeyForm, ProviderForm, presets};
+use bobbin_engine::{Engine, ModelOption, ProviderForm, presets};
 
 use crate::input::{self, Key, pair};
 use crate::output;
@@ -98,13 +98,7 @@ impl Fields {
         form.ca_file = self.ca_file.or(form.ca_file);
         form.retries = self.retries.or(form.retries);
         form.key = self.key.form()?.or(form.key);
-        let kept = self.header.into_iter().map(|(name, value)| (name, KeyForm::Keyring(value.into())));
-        for (name, value) in
-            kept.chain(self.header_env.into_iter().map(|(name, variable)| (name, KeyForm::Environment(variable))))
-        {
-            form.headers.retain(|header| !header.name.eq_ignore_ascii_case(&name));
-            form.headers.push(NamedKeyForm { name, value });
-        }
+        input::set_secrets(&mut form.headers, self.header, self.header_env);
         Ok(form)
     }
 }

@@ -159,6 +159,7 @@ commands! {
     resume(run: RunId) -> RunId = engine.resume(&run).await;
     decide(run: RunId, call: String, decision: Decision) -> bool = engine.decide(&run, Some(&call), &decision).await;
     respond(question: QuestionId, response: Response) -> () = engine.respond(&question, response);
+    broad_grants() -> Vec<ShownGrant> = Ok(Grant::BROAD.map(ShownGrant::from).into());
     grant(thread: ThreadId, grant: Grant) -> () = engine.grant(&thread, grant).await;
     revoke(thread: ThreadId, key: String) -> () = engine.revoke(&thread, &key).await;
     undo_preview(run: RunId) -> Vec<Reversal> = engine.undo_preview(&run).await;

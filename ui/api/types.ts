@@ -632,7 +632,7 @@ subject: string,
  */
 openable: Array<string>, };
 
-export type ShownGrant = { key: string, label: string, };
+export type ShownGrant = { key: string, label: string, grant: Grant, };
 
 export type ShownMessage = { id: MessageId, depth: number, role: Role, status: MessageStatus, parts: Array<ShownPart>, author: Author | null, run_id: RunId | null, spend: Spend | null, reasoning_ms: number | null, created_at: Timestamp, 
 /**
@@ -914,6 +914,7 @@ export type Commands = {
   resume: { arguments: [{ run: RunId }], reply: RunId },
   decide: { arguments: [{ run: RunId, call: string, decision: Decision }], reply: boolean },
   respond: { arguments: [{ question: QuestionId, response: Response }], reply: null },
+  broad_grants: { arguments: [], reply: Array<ShownGrant> },
   grant: { arguments: [{ thread: ThreadId, grant: Grant }], reply: null },
   revoke: { arguments: [{ thread: ThreadId, key: string }], reply: null },
   undo_preview: { arguments: [{ run: RunId }], reply: Array<Reversal> },

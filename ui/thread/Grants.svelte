@@ -1,25 +1,21 @@
 <script lang="ts">
   import { call } from "../api/call";
-  import type { Grant, ShownGrant, ThreadId } from "../api/types";
+  import type { ShownGrant, ThreadId } from "../api/types";
   import Dialog from "../kit/Dialog.svelte";
 
   let { thread, grants, onclose }: { thread: ThreadId; grants: ShownGrant[]; onclose: () => void } = $props();
 
-  const WIDE: [key: string, label: string, Grant][] = [
-    ["edits", "Change files in the folder", { kind: "edits" }],
-    ["commands", "Run commands in the sandbox", { kind: "commands" }],
-    ["network", "Use the network from the sandbox", { kind: "network" }],
-    ["sites", "Read any public site", { kind: "public_sites" }],
-  ];
+  let broad = $state.raw<ShownGrant[]>();
+  void call("broad_grants").then((all) => (broad = all));
 
-  const narrow = $derived(grants.filter(({ key }) => WIDE.every(([wide]) => wide !== key)));
+  const narrow = $derived(grants.filter(({ key }) => broad?.every((other) => other.key !== key)));
   const revoke = (key: string) => call("revoke", { thread, key });
 </script>
 
 <Dialog title="Allowed in this thread" width={480} {onclose}>
   <p class="muted">Agents do these without asking, if they have the tool for it.</p>
   <div class="card">
-    {#each WIDE as [key, label, grant] (key)}
+    {#each broad as { key, label, grant } (key)}
       <label class="card-row">
         <span class="grow">{label}</span>
         <input

@@ -30,6 +30,9 @@ pub enum Grant {
 }
 
 impl Grant {
+    /// Those that can be given before any call has asked for them.
+    pub const BROAD: [Self; 4] = [Self::Edits, Self::Commands, Self::Network, Self::PublicSites];
+
     /// Its name in the terminal.
     pub fn key(&self) -> String {
         match self {

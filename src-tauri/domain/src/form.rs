@@ -114,6 +114,11 @@ impl FormField {
     }
 }
 
+/// A string without its quotes, and anything else as JSON.
+pub fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
 fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
@@ -127,12 +132,12 @@ fn kind_of(property: &Value) -> Option<FieldKind> {
 
 fn choices_of(property: &Value) -> Vec<FieldChoice> {
     let choice = |value: &Value, title: &Value| FieldChoice {
-        title: title.as_str().or(value.as_str()).map_or_else(|| value.to_string(), String::from),
+        title: title.as_str().map_or_else(|| plain(value), String::from),
         value: value.clone(),
     };
-    let plain = list(&property["enum"]).enumerate().map(|(index, value)| choice(value, &property["enumNames"][index]));
+    let listed = list(&property["enum"]).enumerate().map(|(index, value)| choice(value, &property["enumNames"][index]));
     let titled = list(&property["oneOf"]).chain(list(&property["anyOf"]));
-    plain.chain(titled.filter_map(|option| Some(choice(option.get("const")?, &option["title"])))).collect()
+    listed.chain(titled.filter_map(|option| Some(choice(option.get("const")?, &option["title"])))).collect()
 }
 
 #[cfg(test)]

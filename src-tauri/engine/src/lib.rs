@@ -38,7 +38,7 @@ pub use engine::{Engine, Host, Notice, Notices};
 pub use folder::{Undone, is_safe_to_open};
 pub use home::Home;
 pub use models::ModelOption;
-pub use page::{Clip, Page, Snapshot};
+pub use page::{Clip, Page, ShownGrant, Snapshot};
 pub use presenter::{Presenter, Update};
 pub use providers::ProviderForm;
 pub use queue::{Outgoing, Sent};

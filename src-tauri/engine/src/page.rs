@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use base64::Engine as _;
-use bobbin_domain::OpenQuestion;
 use bobbin_domain::{Author, ContextView, Error, ErrorCode, EventKind, Image, Message, MessageId, MessageStatus, Part};
+use bobbin_domain::{Grant, OpenQuestion};
 use bobbin_domain::{QueuedMessage, Result, Role, Run, RunId, Spend, Thread, ThreadId, Timestamp, UndoState};
 use bobbin_render::Preview;
 use bobbin_store::{Detail, Reader};
@@ -38,6 +38,13 @@ pub struct Snapshot {
 pub struct ShownGrant {
     pub key: String,
     pub label: String,
+    pub grant: Grant,
+}
+
+impl From<Grant> for ShownGrant {
+    fn from(grant: Grant) -> Self {
+        Self { key: grant.key(), label: grant.label(), grant }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -164,7 +171,7 @@ impl Engine {
         let delay = last_run.as_ref().and_then(|run| self.local().runs.get(&run.id)?.delay.clone());
         let (queue, context) = (reader.queued_messages(id).await?, reader.context_view(id).await?);
         let newest = page(reader, id, from.unwrap_or(length.saturating_sub(NEWEST_MESSAGES))..length).await?;
-        let grants = thread.grants.iter().map(|grant| ShownGrant { key: grant.key(), label: grant.label() }).collect();
+        let grants = thread.grants.iter().cloned().map(ShownGrant::from).collect();
         Ok(Snapshot {
             thread,
             length,

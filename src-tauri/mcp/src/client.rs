@@ -103,7 +103,7 @@ impl rmcp::Service<RoleClient> for Client {
             ServerNotification::ToolListChangedNotification(_) => self.tools_changed(),
             ServerNotification::LoggingMessageNotification(entry) => {
                 let entry = json!(entry.params);
-                let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                let text = bobbin_domain::plain;
                 self.log.note(&format!("{}: {}", text(&entry["level"]), text(&entry["data"])));
             }
             _ => {}

@@ -1,8 +1,8 @@
 //! Running a plan to its end, with limits, while its output streams.
 
+use std::io;
 use std::process::ExitStatus;
 use std::time::Duration;
-use std::{fmt, io};
 
 use encoding_rs::{Decoder, UTF_8};
 use tokio::io::AsyncReadExt;
@@ -40,19 +40,6 @@ impl Ended {
             // A monitor passes a signal on as a shell does.
             code @ 129..160 if monitored => Self::Signalled(code - 128),
             code => Self::Exited(code),
-        }
-    }
-}
-
-impl fmt::Display for Ended {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Exited(code) => write!(formatter, "The command exited with code {code}."),
-            Self::Signalled(signal) => write!(formatter, "The command was ended by signal {signal}."),
-            Self::TimedOut => write!(formatter, "The command was ended at its time limit."),
-            Self::OutputLimit => {
-                write!(formatter, "The command was ended after {} MiB of output. Write to a file.", OUTPUT_LIMIT >> 20)
-            }
         }
     }
 }

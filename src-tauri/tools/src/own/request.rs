@@ -1,7 +1,7 @@
 use std::fmt;
 
-use bobbin_access::{Http, origin};
-use bobbin_domain::{Error, Method, Parameter, word};
+use bobbin_access::{Http, origin, root_cause};
+use bobbin_domain::{Error, Method, Parameter, plain, word};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
@@ -39,7 +39,6 @@ pub struct Filled {
 impl Filled {
     /// Arguments that the address has no place for go in the query or, where there is one, in the body.
     pub fn new(method: Method, template: &str, arguments: &Value) -> Result<Self, String> {
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
         let (mut address, mut rest) = (template.to_owned(), arguments.as_object().cloned().unwrap_or_default());
         for name in placeholders(template) {
             let value = plain(&arguments[name]);
@@ -65,7 +64,7 @@ impl Filled {
     }
 
     pub async fn send(self, http: &Http, headers: Vec<(String, SecretString)>) -> Result<Output, String> {
-        let failed = |error: reqwest::Error| format!("The request to {} failed: {:#}", self.url, cause_of(&error));
+        let failed = |error: reqwest::Error| format!("The request to {} failed: {}", self.url, root_cause(&error));
         let client = http.client(&self.url, None).await.map_err(|error| error.message)?;
         let mut request = client.request(self.method().parse().expect("a known method"), self.url.clone());
         for (name, value) in &headers {
@@ -88,10 +87,6 @@ impl Filled {
             false => Output::failure(format!("The server answered {status}.\n{text}").trim_end().into()),
         })
     }
-}
-
-fn cause_of(error: &dyn std::error::Error) -> &dyn std::error::Error {
-    error.source().map_or(error, cause_of)
 }
 
 impl fmt::Display for Filled {
