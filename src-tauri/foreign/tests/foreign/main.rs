@@ -1,0 +1,6 @@
+mod chatgpt;
+mod claude;
+mod files;
+mod support;
+mod trees;
+mod webui;
