@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::details::attribute;
 use crate::documents::{Edit, Target};
-use crate::draft::{Draft, File, Kind, Parent, Piece, extract_name};
+use crate::draft::{Draft, File, Kind, Parent, Piece, extract_name, role};
 use crate::json::Json;
 
 const UNSUPPORTED: &str = "```\nThis block is not supported on your current device yet.\n```";
@@ -13,7 +13,7 @@ pub fn draft(message: &Json) -> Draft {
     let mut draft = Draft {
         id: message["uuid"].word().unwrap_or_default(),
         parent: message["parent_message_uuid"].word().map_or(Parent::Previous, Parent::Id),
-        kind: match message.first(&["sender", "role"]).to_ascii_lowercase().as_str() {
+        kind: match role(message.first(&["sender", "role"])).as_str() {
             "human" | "user" => Kind::User,
             "system" => Kind::Hidden,
             _ => Kind::Answer,

@@ -118,7 +118,11 @@ impl Draft {
     }
 }
 
-pub fn is_web(url: &str) -> bool {
+pub fn role(written: &str) -> String {
+    written.trim_matches(|c: char| !c.is_alphabetic()).to_ascii_lowercase()
+}
+
+fn is_web(url: &str) -> bool {
     url.starts_with("https://") || url.starts_with("http://")
 }
 

@@ -65,7 +65,9 @@ impl<'a> Entry<'a> {
     }
 
     pub fn title(&self) -> Option<String> {
-        self.word(&["title", "name"]).map(|title| title.trim().to_owned()).filter(|title| !title.is_empty())
+        self.word(&["title", "name"])
+            .map(|title| title.split_whitespace().collect::<Vec<_>>().join(" "))
+            .filter(|title| !title.is_empty())
     }
 
     /// Reads the value of `key`.

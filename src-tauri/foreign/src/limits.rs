@@ -1,4 +1,4 @@
-//! Each of these is named in docs/importing.md.
+//! Those that a user can meet are listed in docs/importing.md.
 
 pub const MB: u64 = 1 << 20;
 pub const UPLOAD: u64 = 100 * MB;

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use crate::details;
-use crate::draft::{Draft, File, Kind, Parent, Piece, extract_name};
+use crate::draft::{Draft, File, Kind, Parent, Piece, extract_name, role};
 use crate::json::Json;
 
 pub fn draft(message: &Json) -> Draft {
@@ -16,7 +16,7 @@ pub fn draft(message: &Json) -> Draft {
         ..Draft::default()
     };
     let text = message["content"].prose();
-    match message["role"].str().to_ascii_lowercase().as_str() {
+    match role(message["role"].str()).as_str() {
         "system" => {}
         "user" => {
             draft.kind = Kind::User;

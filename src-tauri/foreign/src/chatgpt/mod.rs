@@ -4,7 +4,7 @@ pub mod library;
 mod markers;
 
 use crate::documents::{Edit, Target, fenced};
-use crate::draft::{Draft, File, Kind, Parent, Piece};
+use crate::draft::{Draft, File, Kind, Parent, Piece, role};
 use crate::json::{self, Json};
 
 pub fn draft(node: &Json) -> Draft {
@@ -20,7 +20,7 @@ pub fn draft(node: &Json) -> Draft {
     let hidden = metadata["is_visually_hidden_from_conversation"].is_true()
         || metadata["is_user_system_message"].is_true()
         || content["content_type"].str().ends_with("editable_context");
-    match message["author"]["role"].str().to_ascii_lowercase().as_str() {
+    match role(message["author"]["role"].str()).as_str() {
         "tool" => output(&mut draft, message, hidden),
         "system" | "developer" => {}
         _ if hidden => {}

@@ -89,3 +89,9 @@ fn nothing_follows_a_break() {
         assert_eq!(count, wanted);
     }
 }
+
+#[test]
+fn stray_space_changes_neither_a_role_nor_a_title() {
+    let (conversation, messages) = one(chain(" Two\n lines", &[says(" User ", "Hi")]));
+    assert_eq!((conversation.title.as_str(), messages[0].role), ("Two lines", bobbin_domain::Role::User));
+}
