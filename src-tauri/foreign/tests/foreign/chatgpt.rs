@@ -10,7 +10,7 @@ fn calls(tool: &str, text: &str) -> Value {
 #[test]
 fn the_real_sample_has_five_questions_and_five_answers() {
     let Some(path) = sample("chatgpt-conversations.json") else { return };
-    let (conversation, messages) = split(read_path(&path).unwrap());
+    let (conversation, messages) = unfold(read_path(&path).unwrap());
     assert_eq!((conversation.title.as_str(), messages.len()), ("How photosynthesis works", 10));
     assert_eq!(shown(&messages[0]), ["Can you explain how photosynthesis works in simple terms?"]);
     assert_eq!((&messages[0].parent, &conversation.current), (&None, &messages[9].key));
@@ -96,7 +96,7 @@ fn uploads_and_made_images_are_found_under_old_and_new_names() {
         ("file_b.dat", b"dog"),
         ("file_c.dat", b"new"),
     ]);
-    let (_, messages) = split(read(export).unwrap());
+    let (_, messages) = unfold(read(export).unwrap());
     assert_eq!(shown(&messages[0]), ["Draw", "cat.png: cat", "lost.pdf is missing", "dog.webp: dog"]);
     assert_eq!(shown(&messages[1]), ["made.png: new"]);
     assert_eq!(messages[2].parent.as_deref(), Some("file_c"));

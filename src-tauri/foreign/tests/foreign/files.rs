@@ -46,7 +46,7 @@ fn a_bad_entry_or_file_does_not_stop_the_rest() {
 fn odd_json_is_mended() {
     let deep = "[".repeat(100_000) + &"]".repeat(100_000);
     let message = format!(r#"{{"text":"a\ud83d\u0000\ud83d\ude00\\ud83d","x":{deep},"created_at":1e999,"y":NaN}}"#);
-    let (conversation, messages) = split(read(format!(r#"{{"name":"\udc00","chat_messages":[{message}]}}"#)).unwrap());
+    let (conversation, messages) = unfold(read(format!(r#"{{"name":"\udc00","chat_messages":[{message}]}}"#)).unwrap());
     assert_eq!(conversation.title, "\u{FFFD}");
     assert_eq!(shown(&messages[0]), ["a\u{FFFD}😀\\ud83d"]);
 }

@@ -26,14 +26,14 @@ pub fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<Item>> {
     read_path(saved(bytes).path())
 }
 
-pub fn split(items: Vec<Item>) -> (Conversation, Vec<Said>) {
+pub fn unfold(items: Vec<Item>) -> (Conversation, Vec<Said>) {
     let mut items = items.into_iter();
     let Some(Item::Conversation(conversation)) = items.next() else { panic!("expected a conversation") };
     (conversation, items.map(|item| if let Item::Message(said) = item { said } else { panic!("{item:?}") }).collect())
 }
 
 pub fn one(export: Value) -> (Conversation, Vec<Said>) {
-    split(read(export.to_string()).unwrap())
+    unfold(read(export.to_string()).unwrap())
 }
 
 /// A message's parts and files, a line each.

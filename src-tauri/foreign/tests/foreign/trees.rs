@@ -72,7 +72,7 @@ fn cycles_orphans_and_repeated_ids_lose_nothing() {
 #[test]
 fn a_chain_too_long_for_memory_and_for_the_stack_stays_in_order() {
     let messages: Vec<_> = (0..50_000).map(|n| format!(r#"{{"text":"{n}"}}"#)).collect();
-    let (conversation, messages) = split(read(format!(r#"{{"chat_messages":[{}]}}"#, messages.join(","))).unwrap());
+    let (conversation, messages) = unfold(read(format!(r#"{{"chat_messages":[{}]}}"#, messages.join(","))).unwrap());
     assert!(messages.iter().flat_map(shown).eq((0..50_000).map(|n| n.to_string())));
     assert_sound(&conversation.current, &messages);
 }
@@ -93,7 +93,7 @@ fn damage_yields_an_error_or_sound_conversations() {
                 let items = read(bytes).unwrap_or_default();
                 for told in items.chunk_by(|_, next| matches!(next, Item::Message(_))) {
                     if matches!(told[0], Item::Conversation(_)) {
-                        let (conversation, messages) = split(told.to_vec());
+                        let (conversation, messages) = unfold(told.to_vec());
                         assert_sound(&conversation.current, &messages);
                     }
                 }

@@ -10,7 +10,7 @@ fn alone(message: Value) -> Vec<String> {
 #[test]
 fn the_real_sample_keeps_its_key_when_it_grows_and_is_renamed() {
     let Some(path) = sample("open-webui-chat.json") else { return };
-    let (conversation, messages) = split(read_path(&path).unwrap());
+    let (conversation, messages) = unfold(read_path(&path).unwrap());
     assert_eq!((messages.len(), conversation.created_at), (2, Timestamp(1_744_577_557_127)));
     let mut later: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     later["title"] = "Other".into();
@@ -23,7 +23,7 @@ fn the_wrapper_overrules_the_chat_and_the_flat_copy_is_a_last_resort() {
     let export = r#"[{"chat": {"id": "", "title": "Old", "messages": [{"content": oops}], "timestamp": 1700000000000,
         "history": {"messages": {"m": {"role": "user", "content": "Hi"}}}},
         "id": "c", "title": "New", "pinned": true, "archived": 1, "updated_at": 1700000009}]"#;
-    let (chat, messages) = split(read(export).unwrap());
+    let (chat, messages) = unfold(read(export).unwrap());
     assert_eq!((&*chat.key, &*chat.title, chat.pinned, chat.archived, messages.len()), ("c", "New", true, true, 1));
     assert_eq!(chat.updated_at.0 - chat.created_at.0, 9000);
     let flat = json!([{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Yes"}]);
