@@ -27,7 +27,7 @@ pub fn document(bytes: &[u8]) -> Document {
 
 #[track_caller]
 pub fn assert_refused(bytes: &[u8], cause: &str) {
-    let error = read(bytes).err().expect("an error");
+    let error = read(bytes).unwrap_err();
     assert!(error.starts_with("file ") && error.contains(cause), "{error}");
 }
 
