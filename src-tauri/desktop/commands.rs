@@ -179,6 +179,7 @@ commands! {
         clipboard::copy(&app, engine.table_clip(&message, part, index).await?, format);
     copy_text(text: String) -> () = clipboard::copy_text(&app, text);
     open_link(url: String) -> () = opening::link(&url);
+    watch_preview(running: bool) -> () = { crate::preview::watch(&app, running); Ok(()) };
 }
 
 async fn pick_folder_for(app: &AppHandle, engine: &Engine) -> Result<Option<String>> {

@@ -7,6 +7,7 @@ mod commands;
 mod dialogs;
 mod opening;
 mod preferences;
+mod preview;
 mod shell;
 #[cfg(debug_assertions)]
 mod typescript;
@@ -70,6 +71,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
         .plugin(tauri_plugin_store::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_clipboard_manager::init())
+        .register_uri_scheme_protocol(preview::SCHEME, preview::serve)
         .manage(shell)
         .invoke_handler(commands::handler())
         .setup(|app| {

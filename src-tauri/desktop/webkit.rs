@@ -1,10 +1,16 @@
 //! What WebKitGTK has to be told on Linux.
 
+use std::cell::Cell;
 use std::env;
 use std::ffi::OsStr;
 use std::path::Path;
+use std::rc::Rc;
+use std::time::Duration;
 
-use webkit2gtk::{WebContextExt, WebView, WebViewExt, glib};
+use webkit2gtk::{SettingsExt, UserContentManagerExt, WebContextExt, WebView, WebViewExt, gio, glib};
+
+/// How long a preview may keep the page from answering.
+const STUCK_SECONDS: u32 = 8;
 
 /// Sets the environment, so call it before any thread starts.
 pub fn prepare(safe: bool, own_files: &Path) -> Result<(), &'static str> {
@@ -45,4 +51,43 @@ pub fn check_spelling(webview: &WebView) {
     }
     context.set_spell_checking_languages(&languages);
     context.set_spell_checking_enabled(true);
+}
+
+/// Closes what a sandboxed frame could still reach.
+pub fn seal(webview: &WebView) {
+    // Every frame gets this handler. It is only Tauri's fallback: the page's commands go through the `ipc:` scheme.
+    if let Some(content) = webview.user_content_manager() {
+        content.unregister_script_message_handler("ipc");
+    }
+    if let Some(settings) = WebViewExt::settings(webview) {
+        settings.set_enable_webrtc(false);
+        settings.set_enable_media_stream(false);
+    }
+}
+
+/// While `watching`, asks the page for a sign of life every second, and replaces its process if none comes.
+pub fn reload_if_stuck(webview: WebView, watching: bool) {
+    thread_local!(static TIMER: Cell<Option<glib::SourceId>> = const { Cell::new(None) });
+    if let Some(timer) = TIMER.take() {
+        timer.remove();
+    }
+    if !watching {
+        return;
+    }
+    let unanswered = Rc::new(Cell::new(0));
+    TIMER.set(Some(glib::timeout_add_local(Duration::from_secs(1), move || {
+        if unanswered.replace(unanswered.get() + 1) == STUCK_SECONDS {
+            TIMER.take();
+            webview.terminate_web_process();
+            webview.reload();
+            return glib::ControlFlow::Break;
+        }
+        let unanswered = unanswered.clone();
+        webview.evaluate_javascript("0", None, None, gio::Cancellable::NONE, move |answer| {
+            if answer.is_ok() {
+                unanswered.set(0);
+            }
+        });
+        glib::ControlFlow::Continue
+    })));
 }

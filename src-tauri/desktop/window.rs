@@ -6,8 +6,14 @@ use crate::preferences::{self, Preferences, Theme};
 
 pub const LABEL: &str = "main";
 
+/// Nothing can listen on port 0. This closes the routes that no content security policy covers, such as preconnect.
+const PROXY_TO_NOWHERE: &str = "socks5://127.0.0.1:0";
+
+/// It is asked about frames too.
 fn is_own_page(url: &Url) -> bool {
-    url.scheme() == "tauri" || (cfg!(windows) && url.host_str() == Some("tauri.localhost"))
+    let name =
+        if cfg!(windows) { url.domain().and_then(|host| host.strip_suffix(".localhost")) } else { Some(url.scheme()) };
+    matches!(name, Some("tauri" | crate::preview::SCHEME))
 }
 
 pub fn open(app: &AppHandle) -> tauri::Result<()> {
@@ -16,12 +22,16 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
         .inner_size(1200.0, 800.0)
         .min_inner_size(720.0, 480.0)
         .prevent_overflow()
+        .proxy_url(Url::parse(PROXY_TO_NOWHERE).map_err(tauri::Error::InvalidUrl)?)
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;
     dress(&window, &preferences::load(app))?;
     #[cfg(target_os = "linux")]
-    window.with_webview(|webview| crate::webkit::check_spelling(&webview.inner()))?;
+    window.with_webview(|webview| {
+        crate::webkit::seal(&webview.inner());
+        crate::webkit::check_spelling(&webview.inner());
+    })?;
     Ok(())
 }
 

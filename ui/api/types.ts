@@ -931,4 +931,5 @@ export type Commands = {
   copy_table: { arguments: [{ message: MessageId, part: number, index: number, format: ClipFormat }], reply: null },
   copy_text: { arguments: [{ text: string }], reply: null },
   open_link: { arguments: [{ url: string }], reply: null },
+  watch_preview: { arguments: [{ running: boolean }], reply: null },
 };

@@ -3,6 +3,9 @@
 
 import type { Patch } from "../api/types";
 
+/** Set by the page and not by the renderer, as are elements with `data-preview`. An update leaves them alone. */
+const PAGE_ATTRIBUTES = ["data-copied", "data-pictured"];
+
 /** Applies the patches of a streaming answer, in order. */
 export function applyPatches(container: HTMLElement, patches: Patch[]): void {
   keepingSelection(container, () => {
@@ -70,8 +73,7 @@ function morph(old: ChildNode, wanted: ChildNode): void {
 
 function copyAttributes(old: Element, wanted: Element): void {
   for (const name of old.getAttributeNames()) {
-    // The click handler owns `data-copied`.
-    if (!wanted.hasAttribute(name) && name !== "data-copied") old.removeAttribute(name);
+    if (!wanted.hasAttribute(name) && !PAGE_ATTRIBUTES.includes(name)) old.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
@@ -91,7 +93,9 @@ function sharedLength(a: string, b: string): number {
 
 function siblingsFrom(first: ChildNode | null): ChildNode[] {
   const nodes = [];
-  for (let node = first; node; node = node.nextSibling) nodes.push(node);
+  for (let node = first; node; node = node.nextSibling) {
+    if (!(node instanceof Element && node.hasAttribute("data-preview"))) nodes.push(node);
+  }
   return nodes;
 }
 

@@ -4,6 +4,7 @@
   import { onUpdate } from "../api/updates";
   import Menu from "../kit/Menu.svelte";
   import { applyPatches, setHtml } from "../markdown/patch";
+  import { Previews } from "../preview/previews";
   import { COPIED_FOR, copyChoices } from "./copying";
 
   interface Props {
@@ -23,6 +24,14 @@
   /** Whether patches keep the text up to date. They do not for a run in another process. */
   let isPatched = false;
   let tableButton = $state<HTMLElement>();
+  const previews = new Previews();
+
+  function show(html: string): void {
+    setHtml(container, html);
+    previews.update(container, growing);
+  }
+
+  $effect(() => () => previews.close());
 
   $effect(() => {
     if (!growing) return;
@@ -32,9 +41,10 @@
     const stop = onUpdate((update) => {
       if (update.kind === "part" && isMine(update)) {
         isPatched = true;
-        setHtml(container, update.html);
+        show(update.html);
       } else if (isPatched && update.kind === "run" && "part" in update.event && isMine(update.event)) {
         applyPatches(container, update.patches);
+        previews.grew(container);
       }
     });
     void call("follow", target);
@@ -50,10 +60,10 @@
     if (growing && isPatched) return;
     const needsColours = !complete && !growing;
     // Text that was streamed has its colours already, and must not lose them in between.
-    if (!needsColours || !container.firstChild) setHtml(container, latest);
+    if (!needsColours || !container.firstChild) show(latest);
     if (!needsColours) return;
     let isCurrent = true;
-    void call("part_html", { message, part }).then((whole) => isCurrent && setHtml(container, whole));
+    void call("part_html", { message, part }).then((whole) => isCurrent && show(whole));
     return () => (isCurrent = false);
   });
 
