@@ -12,5 +12,9 @@ export default defineConfig({
     // The content security policy allows no font from a data: URL.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    // In kB. Mermaid is one chunk, which loads with the first diagram.
+    chunkSizeWarningLimit: 3000,
+    // What start-up needs stays in one file, even where the previews share it.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: "start", tags: ["$initial"] }] } } },
   },
 });

@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
 use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use webkit2gtk::{SettingsExt, UserContentManagerExt, WebContextExt, WebView, WebViewExt, gio, glib};
+use webkit2gtk::glib::ObjectType;
+use webkit2gtk::{Settings, SettingsExt, UserContentManagerExt, WebContextExt, WebView, WebViewExt, gio, glib};
 
 /// How long a preview may keep the page from answering.
 const STUCK_SECONDS: u32 = 8;
@@ -62,6 +63,31 @@ pub fn seal(webview: &WebView) {
     if let Some(settings) = WebViewExt::settings(webview) {
         settings.set_enable_webrtc(false);
         settings.set_enable_media_stream(false);
+        // A looked-up name can carry a secret out, and neither a policy nor the proxy stops this look-up.
+        switch_off(&settings, c"LinkDNSPrefetch");
+    }
+}
+
+#[expect(unsafe_code, reason = "the bindings end before WebKitGTK 2.42, which brought the list of features")]
+fn switch_off(settings: &Settings, name: &CStr) {
+    unsafe extern "C" {
+        fn webkit_settings_get_all_features() -> *mut c_void;
+        fn webkit_feature_list_get_length(list: *mut c_void) -> usize;
+        fn webkit_feature_list_get(list: *mut c_void, index: usize) -> *mut c_void;
+        fn webkit_feature_list_unref(list: *mut c_void);
+        fn webkit_feature_get_identifier(feature: *mut c_void) -> *const c_char;
+        fn webkit_settings_set_feature_enabled(settings: *mut c_void, feature: *mut c_void, enabled: c_int);
+    }
+    // SAFETY: the list owns its features and their names, and is released after their last use.
+    unsafe {
+        let list = webkit_settings_get_all_features();
+        for index in 0..webkit_feature_list_get_length(list) {
+            let feature = webkit_feature_list_get(list, index);
+            if CStr::from_ptr(webkit_feature_get_identifier(feature)) == name {
+                webkit_settings_set_feature_enabled(settings.as_ptr().cast(), feature, 0);
+            }
+        }
+        webkit_feature_list_unref(list);
     }
 }
 

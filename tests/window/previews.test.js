@@ -9,7 +9,8 @@ import { eventually, until } from "../support/wait.js";
 import { Key, readyWindow } from "../support/window.js";
 
 const fenced = (language, code) => `\`\`\`${language}\n${code}\n\`\`\`\n\n`;
-const FLOW = "flowchart LR\n  A[Order] --> B{In stock?}\n  B -->|Yes| C[Ship<br>today]\n  B -->|No| D[Wait]";
+const FLOW =
+  "flowchart LR\n  A[Order] --> B{In stock?}\n  B -->|Yes| C[Ship<br>today]\n  B -->|No| D[Wait]\n  style D fill:#ffd";
 const DRAWING = '<svg viewBox="0 0 200 40"><text y="25">Salt & pepper</text></svg>';
 
 /** The SVG of every picture that is showing. */
@@ -22,6 +23,11 @@ const pictures = (window) =>
 const showing = (window, count) => until(async () => (await pictures(window)).length === count, `${count} pictures`);
 const ended = (window) =>
   until(() => window.script(() => document.querySelector("[data-role=assistant][data-status=completed]")));
+
+async function clickInFrame(window) {
+  const origin = await window.script(() => document.querySelector("dialog iframe"));
+  await window.driver.actions().move({ origin }).click().perform();
+}
 
 /** Notes in `~/looked-up`, and refuses, every look-up of a name under .invalid. */
 function recordLookUps(computer) {
@@ -84,6 +90,7 @@ test("a block becomes a picture once it has ended, follows the theme, and still 
   assert.match(light, /fill:#211f1c/);
   await window.script(() => (document.documentElement.dataset.theme = "dark"));
   await eventually(async () => assert.match((await pictures(window))[1], /fill:#ece9e4/));
+  assert.match((await pictures(window))[1], /fill: black[^>]*>Wait/);
 });
 
 test("a diagram is drawn only when it comes into view, and the text below it stays where it is", async (t) => {
@@ -127,6 +134,12 @@ async function tryEveryRoute(origin) {
     () => (top.location = origin),
   ];
   for (const route of routes) (async () => route())().catch(() => {});
+  // WebKit drops the first names, while it finds out whether the system has a proxy.
+  for (let round = 0; round < 8; round++) {
+    add(`<link rel="dns-prefetch" href="http://round-${round}.invalid">`);
+    await new Promise((resolve) => setTimeout(resolve, 200));
+  }
+  add('<a href="http://pressed.invalid" style="position: fixed; inset: 0"></a>');
   const doors = {
     parent: () => parent.document,
     tauri: () => window.__TAURI_INTERNALS__ ?? window.ipc,
@@ -160,6 +173,7 @@ test("a page runs, but reaches neither the network nor Bobbin, and leaves nothin
     await window.click("Preview");
     await window.sees(`The page says: ${report}`, "dialog");
     await window.sees("cut off from the network", "dialog");
+    await clickInFrame(window);
     await window.click("Close");
     await until(() => window.script(() => frames.length === 0));
   }
@@ -188,11 +202,7 @@ test("Escape closes a page, and one that never yields costs only a reload", asyn
   async function enterPage() {
     await window.click("Preview");
     await window.sees("The page says: 1");
-    await window.driver
-      .actions()
-      .move({ origin: await window.script(() => document.querySelector("iframe")) })
-      .click()
-      .perform();
+    await clickInFrame(window);
   }
   await enterPage();
   await window.press(Key.ESCAPE);
