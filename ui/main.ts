@@ -21,7 +21,10 @@ import { toasts } from "./kit/toasts.svelte";
 addEventListener("unhandledrejection", (event) => toasts.fail(failureOf(event.reason)));
 
 onUpdate(
-  (update) => update.kind === "run" && update.event.type === "tools_unavailable" && toasts.fail(update.event.error),
+  (update) =>
+    update.kind === "run" &&
+    (update.event.type === "tools_unavailable" || update.event.type === "images_unseen") &&
+    toasts.fail(update.event.error),
 );
 
 try {

@@ -12,6 +12,8 @@ is_linux() { [[ $(uname) == Linux ]]; }
 
 has_dictionary() { compgen -G "/usr/share/hunspell/${1:-*}.dic" >/dev/null; }
 
+has_gtk_for_python() { /usr/bin/python3 -c 'import gi; gi.require_version("Gtk", "3.0")'; }
+
 has_font() { [[ -n $(fc-list :lang=en) ]]; }
 
 # Who needs it | the check for it | its package on Debian | on Fedora | on Arch
@@ -31,6 +33,7 @@ tests|has dbus-daemon|dbus|dbus-daemon dbus-tools|dbus
 tests|has gnome-keyring-daemon|gnome-keyring|gnome-keyring|gnome-keyring
 tests|has secret-tool|libsecret-tools|libsecret|libsecret
 tests|has xclip|xclip|xclip|xclip
+tests|has_gtk_for_python|python3-gi gir1.2-gtk-3.0|python3-gobject|python-gobject
 tests|has openssl|openssl|openssl|openssl
 tests|has tmux|tmux|tmux|tmux
 tests|has git|git|git|git

@@ -1,8 +1,9 @@
 use bobbin_domain::{Agent, AgentSpec, Approval, Colour, ContextStrategy, Effort, Error, ModelRef, Result, RunLimits};
-use bobbin_domain::{ToolChoice, ToolGrant, word};
+use bobbin_domain::{Holder, ToolChoice, ToolGrant, word};
 use bobbin_engine::Engine;
 use serde_json::{Value, json};
 
+use crate::files::{self, Files};
 use crate::{input, output};
 
 const ADD_EXAMPLES: &str = "\
@@ -18,6 +19,8 @@ pub enum Verb {
         name: String,
         #[command(flatten)]
         fields: Fields,
+        #[command(flatten)]
+        files: Files,
     },
     /// Change an agent. Old threads keep showing it as it was
     Edit {
@@ -26,6 +29,8 @@ pub enum Verb {
         rename: Option<String>,
         #[command(flatten)]
         fields: Fields,
+        #[command(flatten)]
+        files: Files,
         /// Take this tool away
         #[arg(long, value_name = "TOOL")]
         no_tool: Vec<String>,
@@ -46,6 +51,8 @@ pub enum Verb {
     },
     /// Make an agent the one that answers when none is named
     Default { name: String },
+    /// Let an imported agent use its tools as it is set to, instead of asking each time
+    Trust { name: String },
     /// Remove an agent. Its threads stay
     Remove { name: String },
 }
@@ -194,11 +201,11 @@ impl Fields {
 }
 
 pub async fn perform(engine: &Engine, verb: Verb) -> Result<()> {
-    let (id, spec) = match verb {
-        Verb::Add { name, fields } => {
-            (None, fields.fill(engine, AgentSpec { name, ..engine.new_agent_spec(None).await? }).await?)
+    let (id, spec, files) = match verb {
+        Verb::Add { name, fields, files } => {
+            (None, fields.fill(engine, AgentSpec { name, ..engine.new_agent_spec(None).await? }).await?, files)
         }
-        Verb::Edit { name, rename, fields, no_tool, unset } => {
+        Verb::Edit { name, rename, fields, files, no_tool, unset } => {
             let Agent { id, mut spec, .. } = engine.agent_named(&name).await?;
             spec.name = rename.unwrap_or(spec.name);
             for tool in no_tool {
@@ -207,7 +214,7 @@ pub async fn perform(engine: &Engine, verb: Verb) -> Result<()> {
                 }
             }
             unset.into_iter().for_each(|setting| setting.unset(&mut spec));
-            (Some(id), fields.fill(engine, spec).await?)
+            (Some(id), fields.fill(engine, spec).await?, files)
         }
         Verb::List { json: true } => return output::json(&engine.agents().await?),
         Verb::List { json: false } => {
@@ -218,15 +225,17 @@ pub async fn perform(engine: &Engine, verb: Verb) -> Result<()> {
             return output::table(rows, "No agents yet. See: bobbin agent add --help");
         }
         Verb::Show { name, json: true } => return output::json(&engine.agent_named(&name).await?),
-        Verb::Show { name, json: false } => return show(engine, engine.agent_named(&name).await?.spec).await,
+        Verb::Show { name, json: false } => return show(engine, engine.agent_named(&name).await?).await,
         Verb::Default { name } => return engine.set_default_agent(&engine.agent_named(&name).await?.id).await,
+        Verb::Trust { name } => return engine.trust_agent(&engine.agent_named(&name).await?.id).await,
         Verb::Remove { name } => return engine.remove_agent(&engine.agent_named(&name).await?.id).await,
     };
-    output::note(format_args!("Saved the agent {}.", engine.save_agent(id, spec).await?.spec.name));
-    Ok(())
+    let agent = engine.save_agent(id, spec).await?;
+    output::note(format_args!("Saved the agent {}.", agent.spec.name));
+    files.give(engine, Holder::Agent(agent.id)).await
 }
 
-async fn show(engine: &Engine, spec: AgentSpec) -> Result<()> {
+async fn show(engine: &Engine, Agent { id, spec, is_trusted, .. }: Agent) -> Result<()> {
     let providers = engine.providers().await?;
     let model = spec.model.as_ref().map(|model| {
         let provider = providers.iter().find(|provider| provider.id == model.provider);
@@ -244,6 +253,8 @@ async fn show(engine: &Engine, spec: AgentSpec) -> Result<()> {
         ("Colour", Some(word(&spec.colour))),
         ("Model", model),
         ("Tools", Some(tools.join(", "))),
+        ("Imported", (!is_trusted).then(|| "every call asks, until you run `bobbin agent trust`".into())),
+        ("Files", Some(files::names(engine, Holder::Agent(id)).await?.join(", "))),
         ("Settings", Some(changed.collect::<Vec<_>>().join(", "))),
         ("Instructions", Some(spec.instructions)),
     ])

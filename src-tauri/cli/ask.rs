@@ -1,22 +1,17 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use bobbin_domain::{Recipient, Result, ThreadId};
-use bobbin_engine::{Engine, Outgoing};
+use bobbin_domain::{ModelRef, Recipient, Result, ThreadId};
+use bobbin_engine::{Engine, Outgoing, Upload};
 
-use crate::input;
 use crate::stream::{Format, Terminal, exit_code};
+use crate::{input, project};
 
 #[derive(clap::Args)]
-pub struct Addressee {
+pub struct Answerer {
     /// Who answers [default: the thread's agent, else the default agent]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
-    /// Go on in this thread, instead of starting one
-    #[arg(long, value_name = "ID")]
-    thread: Option<String>,
-    /// The folder that tools work in, from now on in this thread [default: a private one]
-    #[arg(long, value_name = "DIR")]
-    folder: Option<String>,
     /// Answer with this model instead of the agent's, from now on in this thread
     #[arg(long, value_name = "ID", requires = "provider")]
     model: Option<String>,
@@ -25,10 +20,10 @@ pub struct Addressee {
     provider: Option<String>,
 }
 
-impl Addressee {
-    pub async fn outgoing(self, engine: &Engine, text: String) -> Result<Outgoing> {
-        let thread = self.thread.map(ThreadId::from);
-        let before = match &thread {
+impl Answerer {
+    /// `None` if the thread's stays.
+    pub async fn recipient(self, engine: &Engine, thread: Option<&ThreadId>) -> Result<Option<Recipient>> {
+        let before = match thread {
             Some(id) => engine.thread(id).await?.recipient,
             None => Recipient::default(),
         };
@@ -37,22 +32,56 @@ impl Addressee {
             None => before.clone(),
         };
         if let (Some(provider), Some(model)) = (&self.provider, self.model) {
-            recipient.model =
-                Some(bobbin_domain::ModelRef { provider: engine.provider_named(provider).await?.id, model });
+            recipient.model = Some(ModelRef { provider: engine.provider_named(provider).await?.id, model });
         }
-        let folder = self.folder.map(|folder| engine.check_folder(folder.as_ref())).transpose()?;
-        Ok(Outgoing {
-            thread,
-            recipient: (recipient != before).then_some(recipient),
-            folder,
-            text,
-            attachments: Vec::new(),
-        })
+        Ok((recipient != before).then_some(recipient))
     }
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  bobbin ask 'What is a bobbin?'\n  bobbin ask --json --agent Editor - < draft.txt")]
+pub struct Addressee {
+    #[command(flatten)]
+    answerer: Answerer,
+    /// Go on in this thread, instead of starting one
+    #[arg(long, value_name = "ID")]
+    thread: Option<String>,
+    /// The folder that tools work in, from now on in this thread [default: a private one]
+    #[arg(long, value_name = "DIR")]
+    folder: Option<String>,
+    /// Send a text file, PDF, Word document, spreadsheet or image along
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
+    /// Start the thread in this project
+    #[arg(long, value_name = "NAME", conflicts_with = "thread")]
+    project: Option<String>,
+    /// Erase the thread when this command ends
+    #[arg(long, conflicts_with = "thread")]
+    temporary: bool,
+}
+
+impl Addressee {
+    pub async fn outgoing(self, engine: &Engine, text: String) -> Result<Outgoing> {
+        let thread = self.thread.map(ThreadId::from);
+        let mut outgoing = Outgoing {
+            recipient: self.answerer.recipient(engine, thread.as_ref()).await?,
+            folder: self.folder.map(|folder| engine.check_folder(folder.as_ref())).transpose()?,
+            project: project::id_of(engine, self.project).await?,
+            temporary: self.temporary,
+            thread,
+            text,
+            attachments: Vec::new(),
+        };
+        for file in &self.attach {
+            outgoing.attachments.push(engine.take_file(Upload::of_file(file).await?).await?);
+        }
+        Ok(outgoing)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  bobbin ask 'What is a bobbin?'\n  bobbin ask --attach report.pdf 'Summarise this'\n  bobbin ask --json --agent Editor - < draft.txt"
+)]
 pub struct Arguments {
     #[command(flatten)]
     addressee: Addressee,
@@ -68,7 +97,7 @@ pub struct Arguments {
 pub async fn perform(terminal: &mut Terminal, arguments: Arguments) -> Result<ExitCode> {
     let mut outgoing = arguments.addressee.outgoing(&terminal.engine, input::text_or_stdin(arguments.text)?).await?;
     for (server, uri) in &arguments.resource {
-        outgoing.attachments.push(terminal.engine.resource(server, uri).await?);
+        outgoing.attachments.push(terminal.engine.take_file(terminal.engine.resource(server, uri).await?).await?);
     }
     terminal.send(outgoing).await.map(|(_, status)| exit_code(status))
 }

@@ -29,7 +29,9 @@ pub async fn perform(terminal: &mut Terminal, addressee: Addressee) -> Result<Ex
         };
         sent.push(text.clone());
         match terminal.send(Outgoing { text, ..next.clone() }).await {
-            Ok((thread, ended)) => (next.thread, next.recipient, status) = (Some(thread), None, ended),
+            Ok((thread, ended)) => {
+                (next.thread, next.recipient, next.attachments, status) = (Some(thread), None, Vec::new(), ended)
+            }
             // The line is still in the editor's history.
             Err(error) if interactive && error.code != ErrorCode::Storage => {
                 output::note(format_args!("error: {error}"))
@@ -37,7 +39,7 @@ pub async fn perform(terminal: &mut Terminal, addressee: Addressee) -> Result<Ex
             Err(error) => return Err(error),
         }
     }
-    if let Some(thread) = next.thread.filter(|_| interactive) {
+    if let Some(thread) = next.thread.filter(|_| interactive && !next.temporary) {
         output::aside(&format!("Come back with: bobbin chat --thread {thread}\n"), true);
     }
     Ok(if interactive && status != RunStatus::RequiresAction { ExitCode::SUCCESS } else { exit_code(status) })

@@ -5,21 +5,28 @@ mod ask;
 mod chat;
 mod connector;
 mod consent;
+mod files;
+mod find;
 mod input;
 mod keyboard;
 mod mcp;
+mod message;
 mod output;
 mod printer;
+mod project;
 mod provider;
 mod run;
 mod search;
 mod settings;
+mod storage;
 mod stream;
 mod thread;
 mod tool;
+mod transfer;
 mod undo;
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use bobbin_domain::{Error, ErrorCode, Result};
@@ -70,17 +77,32 @@ enum Noun {
     /// Conversations
     #[command(subcommand)]
     Thread(thread::Verb),
+    /// Editing, regenerating, forking and deleting, at one message
+    #[command(subcommand)]
+    Message(message::Verb),
+    /// Groups of threads, with instructions and files of their own
+    #[command(subcommand)]
+    Project(project::Verb),
     /// An agent's work on one message
     #[command(subcommand)]
     Run(run::Verb),
     /// Show or change settings, and see this month's cost
     Settings(settings::Arguments),
+    /// Write everything but keys to one file, for a new computer
+    Backup {
+        /// The file, or - for standard output
+        file: PathBuf,
+    },
+    /// Add all that a backup holds, and list what to reconnect
+    Restore(transfer::Restore),
+    /// Show what takes the space, and give some back
+    Storage(storage::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    bobbin_engine::supervise_if_asked();
+    bobbin_engine::serve_if_asked();
     let outcome = match Arguments::parse().command {
         None => open_window(),
         Some(noun) => {
@@ -96,7 +118,7 @@ fn main() -> ExitCode {
     };
     outcome.unwrap_or_else(|error| {
         output::note(format_args!("error: {error}"));
-        ExitCode::FAILURE
+        if error.code == ErrorCode::Cancelled { stream::STOPPED_SHORT.into() } else { ExitCode::FAILURE }
     })
 }
 
@@ -109,6 +131,7 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
         }
         Noun::Ask(arguments) => arguments.format,
         Noun::Run(verb) => verb.format(),
+        Noun::Message(verb) => verb.format(),
         _ => Format::default(),
     };
     let text_is_final = !format.is_json() && !std::io::stdout().is_terminal();
@@ -116,6 +139,7 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
     #[cfg(unix)]
     tokio::spawn(keyboard::wind_up_on_signal(engine.clone()));
     let mut terminal = Terminal::new(engine.clone(), notices, format);
+    let has_chatted = matches!(noun, Noun::Ask(_) | Noun::Chat(_));
     let done = |()| ExitCode::SUCCESS;
     let outcome = match noun {
         Noun::Ask(arguments) => ask::perform(&mut terminal, arguments).await,
@@ -126,11 +150,19 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
         Noun::Tool(verb) => tool::perform(&engine, *verb).await.map(done),
         Noun::Mcp(verb) => mcp::perform(&engine, *verb).await.map(done),
         Noun::Search(verb) => search::perform(&engine, verb).await.map(done),
-        Noun::Thread(verb) => thread::perform(&engine, verb).await.map(done),
+        Noun::Thread(verb) => thread::perform(&mut terminal, verb).await.map(done),
+        Noun::Message(verb) => message::perform(&mut terminal, verb).await,
+        Noun::Project(verb) => project::perform(&engine, verb).await.map(done),
+        Noun::Backup { file } => transfer::back_up(&mut terminal, file).await.map(done),
+        Noun::Restore(arguments) => transfer::restore(&mut terminal, arguments).await.map(done),
+        Noun::Storage(arguments) => storage::perform(&engine, arguments).await.map(done),
         Noun::Settings(arguments) => settings::perform(&engine, arguments).await.map(done),
         Noun::Completions { .. } => unreachable!("printed above"),
     };
     // Last, so that it never delays an answer.
+    if has_chatted {
+        let _otherwise_the_next_search_catches_up = engine.index_some().await;
+    }
     if let (Ok(_), Err(error)) = (&outcome, engine.take_out_trash().await) {
         output::note(format_args!("warning: {error}"));
     }

@@ -63,7 +63,7 @@ impl Printer {
                     changes.iter().map(|file| format!("\n  {} {}", word(&file.kind), file.path)).collect();
                 format!("{} {rest}{changes}", if *is_error { "✗" } else { "←" })
             }
-            EventKind::ToolsUnavailable { error } => format!("warning: {error}"),
+            EventKind::ToolsUnavailable { error } | EventKind::ImagesUnseen { error } => format!("warning: {error}"),
             EventKind::HostedToolEnded { summary, .. } => format!("→ the service looked up: {summary}"),
             EventKind::Image { .. } => "(An image was saved in the thread. The window and an export show it.)".into(),
             EventKind::Retrying { attempt, retries, at, error } => {

@@ -41,7 +41,7 @@ pub fn exit_code(status: RunStatus) -> ExitCode {
 
 pub struct Terminal {
     pub engine: Engine,
-    notices: Notices,
+    pub notices: Notices,
     format: Format,
     printer: Printer,
 }

@@ -1,11 +1,9 @@
-use std::io::{IsTerminal, stdout};
-use std::path::PathBuf;
-
-use bobbin_domain::{Error, Grant, Message, Part, Result, Run, Shelf, ThreadId, word};
+use bobbin_domain::{Grant, Message, Part, Result, Run, Shelf, ThreadId, word};
 use bobbin_engine::{Engine, ThreadChange, Transcript};
 use serde_json::{Value, json};
 
-use crate::{input, keyboard, output};
+use crate::stream::Terminal;
+use crate::{find, input, keyboard, output, project, transfer};
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
@@ -16,6 +14,12 @@ pub enum Verb {
         /// List the trash instead
         #[arg(long)]
         trash: bool,
+        /// Only the archived
+        #[arg(long, conflicts_with = "trash")]
+        archived: bool,
+        /// Only those of this project
+        #[arg(long, value_name = "NAME", conflicts_with_all = ["trash", "archived"])]
+        project: Option<String>,
         /// At most this many
         #[arg(long, value_name = "N")]
         limit: Option<u32>,
@@ -32,14 +36,22 @@ pub enum Verb {
         /// The message, or - to read it from standard input
         text: String,
     },
-    /// Change a thread's title or folder, or pin it
+    /// Rename, pin, archive or move threads, or change their folder
     #[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
     Edit {
-        id: String,
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<ThreadId>,
         #[arg(long, value_name = "TEXT", group = "change")]
         title: Option<String>,
         #[arg(long, value_name = "true|false", group = "change")]
         pinned: Option<bool>,
+        #[arg(long, value_name = "true|false", group = "change")]
+        archived: Option<bool>,
+        #[arg(long, value_name = "NAME", group = "change")]
+        project: Option<String>,
+        /// Take it out of its project
+        #[arg(long, group = "change", conflicts_with = "project")]
+        no_project: bool,
         /// The folder that its tools work in
         #[arg(long, value_name = "DIR", group = "change")]
         folder: Option<String>,
@@ -59,24 +71,17 @@ pub enum Verb {
     Allow { id: String, what: Allowance },
     /// Take back a grant, by the name that `grants` lists
     Revoke { id: String, grant: String },
+    /// Search all messages and titles
+    Search(find::Arguments),
     /// Write threads to a file
-    #[command(after_help = "Example:\n  bobbin thread export --all --format md --out history.md")]
-    Export {
-        #[arg(required_unless_present = "all", conflicts_with = "all")]
-        id: Option<String>,
-        /// Every thread outside the trash, newest first
-        #[arg(long)]
-        all: bool,
-        #[arg(long, value_enum, default_value = "md")]
-        format: ExportFormat,
-        /// The file, or - for standard output
-        #[arg(long, value_name = "FILE")]
-        out: PathBuf,
-    },
-    /// Move a thread to the trash, which is emptied after 30 days
+    Export(transfer::Export),
+    /// Add the threads of an export. What is here already is not added twice
+    Import(transfer::Import),
+    /// Move threads to the trash, which is emptied after 30 days
     #[command(visible_alias = "remove")]
     Delete {
-        id: String,
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<ThreadId>,
         /// Erase it now, beyond recovery
         #[arg(long)]
         forever: bool,
@@ -84,14 +89,17 @@ pub enum Verb {
         #[arg(long)]
         yes: bool,
     },
-    /// Take a thread out of the trash
-    Restore { id: String },
-}
-
-#[derive(Clone, clap::ValueEnum)]
-pub enum ExportFormat {
-    /// Markdown
-    Md,
+    /// Take threads out of the trash
+    Restore {
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<ThreadId>,
+    },
+    /// Erase every thread in the trash, beyond recovery
+    EmptyTrash {
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -104,6 +112,8 @@ pub enum Allowance {
     Network,
     /// Reading any public site
     Sites,
+    /// Searching your other threads
+    History,
 }
 
 impl From<Allowance> for Grant {
@@ -113,6 +123,7 @@ impl From<Allowance> for Grant {
             Allowance::Commands => Self::Commands,
             Allowance::Network => Self::Network,
             Allowance::Sites => Self::PublicSites,
+            Allowance::History => Self::History,
         }
     }
 }
@@ -129,10 +140,16 @@ pub fn run_json(run: &Run) -> Value {
     shown
 }
 
-pub async fn perform(engine: &Engine, verb: Verb) -> Result<()> {
+pub async fn perform(terminal: &mut Terminal, verb: Verb) -> Result<()> {
+    let engine = &terminal.engine.clone();
     match verb {
-        Verb::List { json, trash, limit } => {
-            let shelf = if trash { Shelf::Trash } else { Shelf::All };
+        Verb::List { json, trash, archived, project, limit } => {
+            let shelf = match project::id_of(engine, project).await? {
+                Some(project) => Shelf::Project(project),
+                None if trash => Shelf::Trash,
+                None if archived => Shelf::Archived,
+                None => Shelf::All,
+            };
             let threads = engine.threads(shelf, None, limit.unwrap_or(u32::MAX)).await?;
             if json {
                 return output::json(&threads);
@@ -148,13 +165,17 @@ pub async fn perform(engine: &Engine, verb: Verb) -> Result<()> {
         }
         Verb::Show { id, json } => show(engine.transcript(&id.into()).await?, json),
         Verb::Add { id, text } => output::line(engine.add_message(&id.into(), &input::text_or_stdin(text)?).await?),
-        Verb::Edit { id, title, pinned, folder, private_folder } => {
-            let id = ThreadId::from(id);
-            let folder = (private_folder || folder.is_some()).then_some(ThreadChange::Folder(folder));
-            for change in
-                folder.into_iter().chain(title.map(ThreadChange::Title)).chain(pinned.map(ThreadChange::Pinned))
-            {
-                engine.change_thread(&id, change).await?;
+        Verb::Edit { ids, title, pinned, archived, project, no_project, folder, private_folder } => {
+            let project = project::id_of(engine, project).await?;
+            let changes = [
+                (private_folder || folder.is_some()).then_some(ThreadChange::Folder(folder)),
+                (no_project || project.is_some()).then_some(ThreadChange::Project(project)),
+                title.map(ThreadChange::Title),
+                pinned.map(ThreadChange::Pinned),
+                archived.map(ThreadChange::Archived),
+            ];
+            for change in changes.into_iter().flatten() {
+                engine.change_threads(&ids, change).await?;
             }
             Ok(())
         }
@@ -166,29 +187,36 @@ pub async fn perform(engine: &Engine, verb: Verb) -> Result<()> {
         }
         Verb::Allow { id, what } => engine.grant(&id.into(), what.into()).await,
         Verb::Revoke { id, grant } => engine.revoke(&id.into(), &grant).await,
-        Verb::Export { id, format: ExportFormat::Md, out, .. } => export(engine, id.map(ThreadId::from), out).await,
-        Verb::Delete { id, forever: true, yes } => erase(engine, &id.into(), yes).await,
-        Verb::Delete { id, .. } => {
-            engine.change_thread(&id.clone().into(), ThreadChange::Trashed(true)).await?;
-            output::note(format_args!("Moved to the trash. Undo with: bobbin thread restore {id}"));
+        Verb::Search(arguments) => find::perform(engine, arguments).await,
+        Verb::Export(arguments) => transfer::export(terminal, arguments).await,
+        Verb::Import(arguments) => transfer::import(terminal, arguments).await,
+        Verb::Delete { ids, forever: true, yes } => erase(engine, Some(ids), yes).await,
+        Verb::Delete { ids, .. } => {
+            engine.change_threads(&ids, ThreadChange::Trashed(true)).await?;
+            let ids: Vec<_> = ids.iter().map(ThreadId::as_str).collect();
+            output::note(format_args!("Moved to the trash. Undo with: bobbin thread restore {}", ids.join(" ")));
             Ok(())
         }
-        Verb::Restore { id } => engine.change_thread(&id.into(), ThreadChange::Trashed(false)).await,
+        Verb::Restore { ids } => engine.change_threads(&ids, ThreadChange::Trashed(false)).await,
+        Verb::EmptyTrash { yes } => erase(engine, None, yes).await,
     }
 }
 
-fn show(Transcript { thread, messages, runs }: Transcript, as_json: bool) -> Result<()> {
+fn show(Transcript { thread, messages, runs, forks }: Transcript, as_json: bool) -> Result<()> {
     if as_json {
         let mut shown = json!(thread);
         shown["messages"] = messages.iter().map(message_json).collect();
         shown["runs"] = runs.iter().map(run_json).collect();
+        shown["forks"] = json!(forks);
         return output::json(&shown);
     }
     let mut text = format!("{}\n", thread.title);
     for message in &messages {
         let speaker =
             message.author.as_ref().map_or("You".into(), |author| format!("{} ({})", author.agent, author.model));
-        text += &format!("\n── {speaker}, {}\n", message.created_at.local("%Y-%m-%d %H:%M"));
+        let fork = forks.binary_search_by_key(&message.depth, |fork| fork.depth).map(|at| forks[at]);
+        let fork = fork.map(|fork| format!(", branch {} of {}", fork.index + 1, fork.count)).unwrap_or_default();
+        text += &format!("\n── {speaker}, {}, {}{fork}\n", message.created_at.local("%Y-%m-%d %H:%M"), message.id);
         text.extend(message.texts().map(|words| format!("{}\n", words.trim_end())));
         for part in &message.parts {
             if let Part::Attachment(attachment) = part {
@@ -206,28 +234,18 @@ fn show(Transcript { thread, messages, runs }: Transcript, as_json: bool) -> Res
     output::text(&text)
 }
 
-async fn export(engine: &Engine, id: Option<ThreadId>, out: PathBuf) -> Result<()> {
-    let threads = match id {
-        Some(id) => vec![id],
-        None => engine.threads(Shelf::All, None, u32::MAX).await?.into_iter().map(|thread| thread.id).collect(),
+/// These threads, or else the trash.
+async fn erase(engine: &Engine, ids: Option<Vec<ThreadId>>, confirmed: bool) -> Result<()> {
+    let what = match ids.as_deref() {
+        Some([only]) => format!("\"{}\"", engine.thread(only).await?.title),
+        Some(many) => format!("{} threads", many.len()),
+        None => "every thread in the trash".into(),
     };
-    if threads.is_empty() {
-        return Err(Error::invalid("There are no threads to export."));
+    let question =
+        format!("Erase {what}, with all messages? This cannot be undone. {}", engine.private_files(ids.clone()).await?);
+    keyboard::confirm(confirmed, question.trim_end(), "Nothing was erased.").await?;
+    match ids {
+        Some(ids) => engine.erase_threads(&ids).await,
+        None => engine.empty_trash().await,
     }
-    if out.as_os_str() != "-" {
-        return engine.export_markdown(&threads, &out).await;
-    }
-    if !stdout().is_terminal() {
-        return engine.write_markdown(&threads, &mut stdout()).await;
-    }
-    let mut markdown = Vec::new();
-    engine.write_markdown(&threads, &mut markdown).await?;
-    output::text(&String::from_utf8_lossy(&markdown))
-}
-
-async fn erase(engine: &Engine, id: &ThreadId, confirmed: bool) -> Result<()> {
-    let title = engine.thread(id).await?.title;
-    let question = format!("Erase \"{title}\", all its messages and its private folder? This cannot be undone.");
-    keyboard::confirm(confirmed, &question, "Nothing was erased.").await?;
-    engine.erase_thread(id).await
 }

@@ -8,9 +8,10 @@ use tauri::{AppHandle, Manager};
 use ts_rs::TS;
 
 use crate::clipboard::{self, ClipFormat};
+use crate::files::{self, FileSource};
 use crate::preferences::{self, Preferences};
 use crate::shell::{self, Shell};
-use crate::{dialogs, opening};
+use crate::{dialogs, opening, transfer};
 
 macro_rules! commands {
     (|$app:ident, $engine:ident| $($name:ident($($argument:ident: $type:ty),*) -> $reply:ty = $body:expr;)*) => {
@@ -52,6 +53,7 @@ struct Tools {
 #[derive(Serialize, TS)]
 struct Setup {
     agents: Vec<Agent>,
+    projects: Vec<Project>,
     providers: Vec<Provider>,
     settings: Settings,
     spending: Spending,
@@ -72,6 +74,7 @@ async fn read_setup(engine: &Engine) -> Result<Setup> {
     let (agents, providers) = (engine.agents().await?, engine.providers().await?);
     Ok(Setup {
         agents,
+        projects: engine.projects().await?,
         providers,
         settings: engine.settings().await?,
         spending: engine.spending().await?,
@@ -128,15 +131,51 @@ commands! {
     add_assistant(model: ModelRef) -> Agent = engine.add_assistant(model).await;
     save_agent(id: AgentId, spec: AgentSpec) -> Agent = engine.save_agent(Some(id), spec).await;
     remove_agent(id: AgentId) -> () = engine.remove_agent(&id).await;
+    trust_agent(id: AgentId) -> () = engine.trust_agent(&id).await;
     set_default_agent(id: AgentId) -> () = engine.set_default_agent(&id).await;
 
     threads(shelf: Shelf, after: Option<ThreadCursor>, limit: u32) -> Vec<Thread> =
         engine.threads(shelf, after.as_ref(), limit).await;
     thread(id: ThreadId) -> Thread = engine.thread(&id).await;
-    change_thread(id: ThreadId, change: ThreadChange) -> () = engine.change_thread(&id, change).await;
-    erase_thread(id: ThreadId) -> () = engine.erase_thread(&id).await;
+    change_threads(ids: Vec<ThreadId>, change: ThreadChange) -> () = engine.change_threads(&ids, change).await;
+    erase_threads(ids: Vec<ThreadId>) -> () = engine.erase_threads(&ids).await;
     empty_trash() -> () = engine.empty_trash().await;
-    export_thread(id: ThreadId) -> Option<String> = export(&app, &engine, id).await;
+    private_files(ids: Option<Vec<ThreadId>>) -> String = engine.private_files(ids).await;
+    stale_threads(days: u32) -> Vec<Thread> = engine.stale_threads(days).await;
+    storage() -> Storage = engine.storage().await;
+    clear(clutter: Clutter) -> () = engine.clear(clutter).await;
+
+    add_project(name: String) -> Project = engine.save_project(Project::named(name), true).await;
+    save_project(project: Project) -> Project = engine.save_project(project, false).await;
+    remove_project(id: ProjectId) -> () = engine.remove_project(&id).await;
+    held_files(holder: Holder) -> Vec<HeldFile> = engine.held_files(holder).await;
+    give_files(holder: Holder, source: FileSource) -> Vec<Error> =
+        Ok(files::take(&app, source, |upload| engine.give_file(&holder, upload)).await);
+    remove_file(holder: Holder, name: String) -> () = engine.remove_file(&holder, &name).await;
+    passage(name: String, file: String, place: u32) -> ShownPassage = engine.passage(name, file, place).await;
+
+    export(job: JobId, scope: ExportScope, format: ExportFormat) -> Option<String> =
+        transfer::export(&app, &engine, job, scope, format).await;
+    back_up(job: JobId) -> Option<String> = transfer::back_up(&app, &engine, job).await;
+    import(job: JobId) -> Option<ImportReport> = transfer::import(&app, &engine, job).await;
+    choose_backup() -> Option<BackupContents> = transfer::choose_backup(&app, &engine).await;
+    restore(job: JobId) -> (ImportReport, Preferences) =
+        Ok((transfer::restore(&app, &engine, job).await?, preferences::load(&app)));
+    cancel_job(job: JobId) -> () = { engine.cancel_job(&job); Ok(()) };
+
+    search(search: Search) -> Found = engine.search(&search).await;
+    find(thread: ThreadId, text: String) -> Vec<Occurrences> = engine.find(&thread, &text).await;
+    marks(marking: Marking, texts: Vec<String>) -> Vec<Vec<(usize, usize)>> =
+        Ok(texts.iter().map(|text| marking.places(text)).collect());
+    reveal(message: MessageId) -> Spot = engine.reveal(&message).await;
+
+    message_source(message: MessageId) -> String = Ok(engine.message_clip(&message).await?.markdown);
+    edit_message(message: MessageId, text: String) -> Option<RunId> = engine.edit_message(&message, text).await;
+    regenerate(message: MessageId, recipient: Option<Recipient>) -> RunId =
+        engine.regenerate(&message, recipient).await;
+    take_way(thread: ThreadId, depth: u32, index: usize) -> () = engine.take_way(&thread, depth, index).await;
+    fork_thread(message: MessageId) -> ThreadId = engine.fork_thread(&message).await;
+    delete_message(message: MessageId) -> () = engine.delete_message(&message).await;
 
     snapshot(id: ThreadId, from: Option<u32>) -> Snapshot = engine.snapshot(&id, from).await;
     page(id: ThreadId, from: u32, to: u32) -> Page = engine.page(&id, from..to).await;
@@ -148,8 +187,12 @@ commands! {
     draft(thread: Option<ThreadId>) -> Draft = engine.draft(thread.as_ref()).await;
     save_draft(thread: Option<ThreadId>, text: String) -> () = engine.save_draft(thread.as_ref(), &text).await;
     attach_resource(thread: Option<ThreadId>, server: String, uri: String) -> Draft =
-        engine.replace_attachment(thread.as_ref(), &uri, Some(engine.resource(&server, &uri).await?)).await;
-    detach(thread: Option<ThreadId>, name: String) -> Draft = engine.replace_attachment(thread.as_ref(), &name, None).await;
+        engine.attach(thread.as_ref(), engine.resource(&server, &uri).await?).await;
+    attach_files(thread: Option<ThreadId>, source: FileSource) -> Vec<Error> =
+        Ok(files::take(&app, source, |upload| engine.attach(thread.as_ref(), upload)).await);
+    attach_text(thread: Option<ThreadId>, text: String) -> Draft =
+        engine.attach(thread.as_ref(), Upload { name: "Pasted text.txt".into(), bytes: text.into() }).await;
+    detach(thread: Option<ThreadId>, name: String) -> Draft = engine.detach(thread.as_ref(), &name).await;
     send(outgoing: Outgoing) -> Sent = engine.send(outgoing).await;
     edit_queued(thread: ThreadId, message: MessageId, text: String) -> () = engine.edit_queued(&thread, &message, &text).await;
     take_back(thread: ThreadId, message: MessageId) -> Draft = engine.take_back(&thread, &message).await;
@@ -172,7 +215,7 @@ commands! {
     show_file(message: MessageId, path: String) -> () = opening::in_folder(&engine.made_file(&message, path).await?).await;
     save_file(message: MessageId, path: String) -> Option<String> = dialogs::save_copy(&app, engine.made_file(&message, path).await?).await;
     whole_output(result: ToolResult) -> String = engine.output_of(&result).await;
-    save_output(hash: String) -> Option<String> = save_stored(&app, &engine, &hash).await;
+    save_stored(hash: String, name: String) -> Option<String> = save_stored_as(&app, &engine, &hash, &name).await;
 
     copy_message(message: MessageId, format: ClipFormat) -> () = clipboard::copy(&app, engine.message_clip(&message).await?, format);
     copy_table(message: MessageId, part: usize, index: usize, format: ClipFormat) -> () =
@@ -186,14 +229,9 @@ async fn pick_folder_for(app: &AppHandle, engine: &Engine) -> Result<Option<Stri
     dialogs::folder(app).await.map(|folder| engine.check_folder(&folder)).transpose()
 }
 
-async fn export(app: &AppHandle, engine: &Engine, id: ThreadId) -> Result<Option<String>> {
-    let name = engine.export_name(&id).await?;
-    dialogs::save(app, "Export as Markdown", &name, async |file| engine.export_markdown(&[id], &file).await).await
-}
-
-async fn save_stored(app: &AppHandle, engine: &Engine, hash: &str) -> Result<Option<String>> {
+async fn save_stored_as(app: &AppHandle, engine: &Engine, hash: &str, name: &str) -> Result<Option<String>> {
     let bytes = engine.file(hash).await?;
-    dialogs::save(app, "Save the output", "output.txt", async |file| {
+    dialogs::save(app, "Save as", &safe_file_name(name), async |file| {
         std::fs::write(file, bytes).map_err(dialogs::unsaved)
     })
     .await

@@ -6,9 +6,13 @@ use bobbin_domain::{Error, ErrorCode, Result};
 use tauri::{AppHandle, Manager, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 
-type Chosen = Box<dyn FnOnce(Option<FilePath>) + Send>;
+type Chosen<T> = Box<dyn FnOnce(Option<T>) + Send>;
 
-async fn choose(app: &AppHandle, title: &str, show: impl FnOnce(FileDialogBuilder<Wry>, Chosen)) -> Option<PathBuf> {
+async fn choose<T: Send + 'static>(
+    app: &AppHandle,
+    title: &str,
+    show: impl FnOnce(FileDialogBuilder<Wry>, Chosen<T>),
+) -> Option<T> {
     let (chosen, choice) = tokio::sync::oneshot::channel();
     let mut dialog = app.dialog().file().set_title(title);
     if let Some(window) = app.get_webview_window(crate::window::LABEL) {
@@ -18,11 +22,28 @@ async fn choose(app: &AppHandle, title: &str, show: impl FnOnce(FileDialogBuilde
         dialog = dialog.set_directory(folder);
     }
     show(dialog, Box::new(|path| drop(chosen.send(path))));
-    choice.await.ok().flatten()?.into_path().ok()
+    choice.await.ok().flatten()
 }
 
 pub async fn folder(app: &AppHandle) -> Option<PathBuf> {
-    choose(app, "Choose a folder for this thread", |dialog, chosen| dialog.pick_folder(chosen)).await
+    choose(app, "Choose a folder", |dialog, chosen| dialog.pick_folder(chosen)).await.and_then(path)
+}
+
+pub async fn file(app: &AppHandle, title: &str) -> Option<PathBuf> {
+    choose(app, title, |dialog, chosen| dialog.pick_file(chosen)).await.and_then(path)
+}
+
+pub async fn files(app: &AppHandle) -> Vec<PathBuf> {
+    choose(app, "Choose files", |dialog, chosen| dialog.pick_files(chosen))
+        .await
+        .into_iter()
+        .flatten()
+        .filter_map(path)
+        .collect()
+}
+
+fn path(chosen: FilePath) -> Option<PathBuf> {
+    chosen.into_path().ok()
 }
 
 /// Asks where to save, has `write` do it, and returns the path unless the user gave up.
@@ -39,7 +60,7 @@ where
         Ok(downloads) => dialog.set_directory(downloads).set_file_name(name).save_file(chosen),
         Err(_) => dialog.set_file_name(name).save_file(chosen),
     };
-    let Some(file) = choose(app, title, show).await else { return Ok(None) };
+    let Some(file) = choose(app, title, show).await.and_then(path) else { return Ok(None) };
     write(file.clone()).await.map(|()| Some(file.display().to_string()))
 }
 

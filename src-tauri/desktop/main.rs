@@ -5,10 +5,12 @@ mod attention;
 mod clipboard;
 mod commands;
 mod dialogs;
+mod files;
 mod opening;
 mod preferences;
 mod preview;
 mod shell;
+mod transfer;
 #[cfg(debug_assertions)]
 mod typescript;
 #[cfg(target_os = "linux")]
@@ -21,7 +23,7 @@ use bobbin_domain::ThreadId;
 use bobbin_engine::Home;
 use clap::Parser;
 use tauri::utils::config::AppDirectoriesOverride;
-use tauri::{Manager, RunEvent};
+use tauri::{DragDropEvent, Manager, RunEvent, WindowEvent};
 
 use crate::shell::Shell;
 
@@ -42,7 +44,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    bobbin_engine::supervise_if_asked();
+    bobbin_engine::serve_if_asked();
     let arguments = Arguments::parse();
     #[cfg(debug_assertions)]
     if arguments.print_types {
@@ -60,7 +62,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
     let home = Home::locate()?;
-    let own_files = home.path().join("window");
+    let own_files = home.window();
     #[cfg(target_os = "linux")]
     webkit::prepare(arguments.safe_graphics, &own_files)?;
     let mut context = tauri::generate_context!();
@@ -73,6 +75,11 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
         .plugin(tauri_plugin_clipboard_manager::init())
         .register_uri_scheme_protocol(preview::SCHEME, preview::serve)
         .manage(shell)
+        .on_window_event(|window, event| {
+            if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
+                window.state::<Shell>().keep_dropped(paths.clone());
+            }
+        })
         .invoke_handler(commands::handler())
         .setup(|app| {
             shell::forward_notices(app.handle().clone());

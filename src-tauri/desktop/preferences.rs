@@ -56,10 +56,23 @@ pub fn load(app: &AppHandle) -> Preferences {
     Preferences { zoom: preferences.zoom.clamp(0.5, 3.0), ..preferences }
 }
 
+/// After a restore has replaced the file.
+pub fn reload(app: &AppHandle) -> Result<()> {
+    let shown = load(app);
+    if let Ok(store) = store(app) {
+        let _a_backup_need_not_have_any = store.reload();
+    }
+    apply(app, &shown, &load(app))
+}
+
 pub fn save(app: &AppHandle, preferences: &Preferences) -> Result<()> {
+    apply(app, &load(app), preferences)
+}
+
+fn apply(app: &AppHandle, before: &Preferences, preferences: &Preferences) -> Result<()> {
     let failed =
         |detail: String| Error::new(ErrorCode::Storage, "The preferences cannot be saved.").with_detail(detail);
-    let before = load(app);
+
     let store = store(app).map_err(|error| failed(error.to_string()))?;
     if let Value::Object(entries) = serde_json::json!(preferences) {
         entries.into_iter().for_each(|(name, value)| store.set(name, value));

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bobbin_domain::{MessageId, Result, ThreadId};
@@ -11,6 +12,9 @@ pub struct Shell {
     notices: Mutex<Option<Notices>>,
     presenter: Mutex<Presenter>,
     asked_thread: Mutex<Option<ThreadId>>,
+    dropped: Mutex<Vec<PathBuf>>,
+    /// The one that the user is being asked about.
+    backup: Mutex<Option<PathBuf>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -23,11 +27,30 @@ impl Shell {
             Ok((engine, notices)) => (Ok(engine), Some(notices)),
             Err(error) => (Err(error), None),
         };
-        Self { engine, notices: notices.into(), presenter: Mutex::default(), asked_thread: asked_thread.into() }
+        Self {
+            engine,
+            notices: notices.into(),
+            presenter: Mutex::default(),
+            asked_thread: asked_thread.into(),
+            dropped: Mutex::default(),
+            backup: Mutex::default(),
+        }
     }
 
     pub fn engine(&self) -> Result<Engine> {
         self.engine.clone()
+    }
+
+    pub fn keep_dropped(&self, files: Vec<PathBuf>) {
+        *lock(&self.dropped) = files;
+    }
+
+    pub fn take_dropped(&self) -> Vec<PathBuf> {
+        std::mem::take(&mut lock(&self.dropped))
+    }
+
+    pub fn swap_backup(&self, file: Option<PathBuf>) -> Option<PathBuf> {
+        std::mem::replace(&mut lock(&self.backup), file)
     }
 
     /// The thread from the command line, once: a reload stays where the user went since.

@@ -16,8 +16,8 @@ const AUTHOR = JSON.stringify({
   model: "test-model",
 });
 
-/** Adds a thread whose message at depth n starts with "Message n." and is about 400 characters long. */
-export function addThread(computer, { title, messages, updatedAt = Date.now() }) {
+/** Adds a thread whose message at depth n starts with "Message n." and is about 400 characters long. A long one is left out of the search index, unless it is to be `searchable`. */
+export function addThread(computer, { title, messages, updatedAt = Date.now(), searchable = messages < 1000 }) {
   const id = `thread_${title.replace(/\W/g, "")}`;
   computer.sql(`BEGIN;
     ${insertThread(`'${id}'`, `'${title}'`, updatedAt)};
@@ -28,6 +28,7 @@ export function addThread(computer, { title, messages, updatedAt = Date.now() })
              iif(value % 2, 'assistant', 'user'), 'completed', iif(value % 2, '${AUTHOR}', NULL), ${updatedAt},
              json_array(json_object('type', 'text', 'text', 'Message ' || value || '. ' || iif(value % 2, '${ANSWER}', '${USER}')))
       FROM generate_series(0, ${messages - 1});
+    ${searchable ? "" : "DELETE FROM unindexed;"}
     COMMIT;`);
   return id;
 }
@@ -42,6 +43,6 @@ export function addEmptyThreads(computer, count, spacing) {
 }
 
 function insertThread(id, title, time) {
-  return `INSERT INTO threads (id, title, recipient, spend, created_at, updated_at)
-    SELECT ${id}, ${title}, '{}', '{"unpriced_calls":0}', ${time}, ${time}`;
+  return `INSERT INTO threads (id, title, title_words, recipient, spend, created_at, updated_at)
+    SELECT ${id}, ${title}, ' ' || lower(${title}), '{}', '{"unpriced_calls":0}', ${time}, ${time}`;
 }

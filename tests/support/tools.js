@@ -10,6 +10,7 @@ import { call, finish, say, stream } from "./model-server.js";
 import { ask, ofType } from "./terminal.js";
 
 const official = (name) => join(ROOT, "node_modules/@modelcontextprotocol", name, "dist/index.js");
+export const fixture = (name) => join(ROOT, "src-tauri/documents/tests/fixtures", name);
 export const EVERYTHING = [process.execPath, official("server-everything"), "stdio"];
 export const FILESYSTEM = [process.execPath, official("server-filesystem")];
 export const SCRIPTED = [process.execPath, join(ROOT, "tests/mcp/server.js")];

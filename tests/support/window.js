@@ -46,7 +46,7 @@ function findNamed(selector, name) {
   return [...root.querySelectorAll(selector)].findLast((element) => isUsable(element) && names(element).includes(name));
 }
 
-const CONTROLS = 'button, summary, a, [role="option"], [role="switch"], [type="radio"]';
+const CONTROLS = 'button, summary, a, [role="option"], [role="switch"], [type="radio"], [type="checkbox"]';
 
 export class Window {
   static async open(computer, { args = [], program = join(PROGRAMS, "bobbin-desktop"), env } = {}) {
@@ -194,14 +194,31 @@ export class Window {
     return this.computer.exec("xdotool", args);
   }
 
-  /** Answers one of the system's dialogs with Enter, after typing `text`, until `isDone`. */
+  /** Answers one of the system's dialogs with Enter, after typing `text`, and waits until `isDone`. */
   async answerDialog(title, isDone, text) {
-    const dialog = await until(() => this.xdotool("search", "--onlyvisible", "--name", `^${title}$`).trim());
+    const find = () =>
+      this.computer.exec("sh", ["-c", 'xdotool search --onlyvisible --name "^$0$" || true', title]).trim();
+    const dialog = await until(find, `the dialog "${title}"`);
+    await until(async () => {
+      this.xdotool("sleep", "0.3", "windowfocus", "--sync", dialog);
+      if (text) this.xdotool("key", "ctrl+l", "ctrl+a", "type", "--delay", "0", text);
+      this.xdotool("sleep", "0.3", "key", "Return");
+      // Another Enter must not reach the window behind it.
+      return until(() => !find(), "its end", 3000);
+    });
+    await until(isDone);
+  }
+
+  /** Drags the file onto the window from another program's, until `isDone`. */
+  async drop(file, isDone) {
+    const source = join(import.meta.dirname, "drag-source.py");
+    this.computer.scope.spawn("/usr/bin/python3", [source, file], { env: this.computer.env, stdio: "ignore" });
+    const handle = await until(() => this.xdotool("search", "--onlyvisible", "--name", "^Drag source$").trim());
+    this.xdotool("windowmove", "--sync", handle, "1300", "300");
     await until(async () => {
       if (await isDone()) return true;
-      this.xdotool("windowfocus", "--sync", dialog);
-      if (text) this.xdotool("key", "ctrl+l", "ctrl+a", "type", "--delay", "0", text);
-      this.xdotool("sleep", "0.3", "key", "Return", "sleep", "0.3");
+      const moves = [1320, 1200, 900, 700, 690].flatMap((x) => ["mousemove", `${x}`, "350", "sleep", "0.15"]);
+      this.xdotool("mousemove", "1350", "350", "mousedown", "1", ...moves, "mouseup", "1", "sleep", "1");
     });
   }
 

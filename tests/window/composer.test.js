@@ -130,20 +130,31 @@ test("the agent and the model stick to the thread, and models can be searched, s
   );
 });
 
-test("a paste of 20,000 lines arrives whole, and is folded in the thread", async (t) => {
+test("a paste of 20,000 lines becomes an attachment, and a shorter one is folded in the thread", async (t) => {
   const { computer, model, window } = await readyWindow(t, { agent: ["--context-window", "1000000"] });
   const lines = Array.from({ length: 20_000 }, (_, index) => `line ${index} of the log`).join("\n");
-  const options = { env: computer.env, stdio: ["pipe", "ignore", "ignore"] };
-  computer.scope.spawn("xclip", ["-quiet", "-selection", "clipboard"], options).stdin.end(lines);
-  await until(() => window.clipboard() === lines);
+  const paste = async (text) => {
+    const options = { env: computer.env, stdio: ["pipe", "ignore", "ignore"] };
+    computer.scope.spawn("xclip", ["-quiet", "-selection", "clipboard"], options).stdin.end(text);
+    await until(() => window.clipboard() === text);
+    await window.chord(Key.CONTROL, "v");
+  };
   model.will(say("A long log."));
   await window.type("Message", "Log: ");
-  await window.chord(Key.CONTROL, "v");
-  await until(async () => (await window.value("Message")).length > lines.length);
+  await paste(lines);
+  await window.sees("Pasted text.txt");
+  await paste(lines.slice(0, 9000));
+  await until(async () => (await window.value("Message")).length === 9005);
   await window.press(Key.ENTER);
 
   await window.sees("A long log.");
-  assert.equal(model.prompt()[0], `user: Log: ${lines}`);
+  assert.ok(
+    model
+      .prompt()
+      .at(-1)
+      .startsWith(`user: Log: ${lines.slice(0, 9000)}\n\n<attachment name="Pasted text.txt">`),
+  );
+  assert.equal(computer.sql("SELECT size FROM files"), `${lines.length}`);
   await window.sees("Show more", "article");
   assert.ok(!(await window.shows("line 100 of")));
 });

@@ -76,9 +76,9 @@ test("a thread is exported as Markdown to the file that the user names", async (
   await window.send("What is a bobbin?");
   await window.sees("A spool for thread.");
   await until(async () => !(await window.has("Stop")));
-  await window.click("Export as Markdown");
-
-  await window.answerDialog("Export as Markdown", () => window.shows("Exported as Markdown"));
+  await window.click("Export");
+  await window.click("Save as…");
+  await window.answerDialog("Export", () => window.shows("Exported"));
   const exported = readFileSync(join(computer.userHome, "What is a bobbin.md"), "utf8");
   assert.match(exported, /^# What is a bobbin\?\n[^]*## You\n[^]*## Helper\n[^]*A \*\*spool\*\* for thread\./);
 });
@@ -101,11 +101,13 @@ test("deleting stops the run and can be undone, and deleting forever leaves no b
 
   await remove();
   assert.notDeepEqual(computer.filesHolding("quokkasecret"), []);
-  await window.click("Settings");
+  await window.click("History");
+  await window.click("Trash");
+  await window.click("Select Tell the wombatsecret");
   await window.click("Delete forever…");
   await window.sees("Tell the wombatsecret", "dialog");
   await window.click("Delete forever");
   await until(async () => (await window.texts("dialog")).length === 0);
-  await window.sees("Empty.", "[aria-label=Trash]");
+  await window.sees("Empty.", "main");
   assert.deepEqual([...computer.filesHolding("quokkasecret"), ...computer.filesHolding("wombatsecret")], []);
 });

@@ -8,6 +8,7 @@
   import { navigation } from "../app/navigation.svelte";
   import PageHeader from "../app/PageHeader.svelte";
   import { setup } from "../app/setup.svelte";
+  import HeldFiles from "../files/HeldFiles.svelte";
   import Avatar from "../kit/Avatar.svelte";
   import Confirm from "../kit/Confirm.svelte";
   import Field from "../kit/Field.svelte";
@@ -39,7 +40,7 @@
     if (model && setup.provider(model.provider)) void call("model", { model }).then((known) => (info = known));
   });
 
-  async function change(command: "set_default_agent" | "remove_agent"): Promise<void> {
+  async function change(command: "set_default_agent" | "remove_agent" | "trust_agent"): Promise<void> {
     await call(command, { id: agent.id });
     await setup.refresh();
   }
@@ -69,6 +70,14 @@
   </PageHeader>
   <div class="page-body">
     <div class="column stack">
+      {#if !agent.is_trusted}
+        <p class="imported card card-row">
+          <span class="grow">
+            This agent was imported, so each of its tool calls asks first. Look over its instructions and tools.
+          </span>
+          <button class="button" onclick={() => change("trust_agent")}>Trust it</button>
+        </p>
+      {/if}
       <div class="fields">
         <Field label="Name"><input class="input" dir="auto" bind:value={editor.spec.name} {@attach offerName} /></Field>
         <div class="model section">
@@ -97,6 +106,10 @@
           bind:value={editor.spec.instructions}></textarea>
       </Field>
       <ToolSettings bind:spec={editor.spec} modelCallsTools={info?.calls_tools ?? true} />
+      <HeldFiles
+        holder={{ agent: agent.id }}
+        hint="Drop documents here, and the agent can search them in every thread."
+      />
       {#key editor.edition}
         <div class="card">
           <AnswerSettings bind:generation={editor.spec.generation} tools={editor.spec.tools} />
@@ -123,6 +136,10 @@
   .model {
     min-inline-size: 0;
     gap: 5px;
+  }
+
+  .imported {
+    background: var(--warn-soft);
   }
 
   .unsaved {

@@ -1,6 +1,10 @@
 // Generated from the Rust types by scripts/types. Do not edit.
 
-export type Agent = { id: AgentId, revision: RevisionId, is_default: boolean, name: string, description: string, colour: Colour, instructions: string, model: ModelRef | null, tools: Array<ToolGrant>, generation: Generation, limits: RunLimits, };
+export type Agent = { id: AgentId, revision: RevisionId, is_default: boolean, 
+/**
+ * False for one that was imported, until the user has looked it over. Until then each of its calls asks.
+ */
+is_trusted: boolean, name: string, description: string, colour: Colour, instructions: string, model: ModelRef | null, tools: Array<ToolGrant>, generation: Generation, limits: RunLimits, };
 
 export type AgentId = string;
 
@@ -12,14 +16,27 @@ export type AgentSpec = { name: string, description: string, colour: Colour, ins
 export type Approval = "off" | "ask" | "allow";
 
 /**
- * Text that the user sends along with a message.
+ * A file that the user sent with a message, or gave to an agent or a project.
  */
-export type Attachment = { name: string, text: string, };
+export type Attachment = { name: string, 
+/**
+ * The hash under which the store keeps the bytes. `None` if an import named the file, but did not hold it.
+ */
+file: string | null, media_type: string, bytes: number, };
 
 /**
  * Who wrote an answer, as they were then.
  */
 export type Author = { revision: RevisionId, agent: string, colour: Colour, provider: string, model: string, };
+
+/**
+ * What the user agrees to in restoring.
+ */
+export type BackupContents = { threads: number, agents: number, 
+/**
+ * What it would let Bobbin reach, start and read.
+ */
+powers: Array<string>, };
 
 export type CallState = { "status": "requested" } | { "status": "awaiting_approval" } & Proposal | { "status": "approved" } & Proposal | { "status": "dispatched", at: Timestamp, 
 /**
@@ -51,6 +68,11 @@ diff: Diff | null,
 pictures: Array<Image>, undone: boolean, };
 
 export type ClipFormat = "markdown" | "rich_text";
+
+/**
+ * What can go without any message or file being lost.
+ */
+export type Clutter = "requests" | "undo" | "caches" | "unused";
 
 export type Colour = "indigo" | "teal" | "rust" | "plum" | "blue" | "green" | "rose" | "slate";
 
@@ -122,7 +144,7 @@ export type Effort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | 
 /**
  * What went wrong, at the grain at which a host offers a remedy.
  */
-export type ErrorCode = "invalid_input" | "not_found" | "name_taken" | "not_set_up" | "thread_busy" | "wrong_status" | "storage" | "newer_data" | "keyring_unavailable" | "key_missing" | "unauthorized" | "unknown_model" | "wrong_url" | "unreachable" | "certificate" | "timeout" | "rate_limit_exceeded" | "quota_exhausted" | "context_overflow" | "invalid_prompt" | "server_error" | "broken_stream" | "tool_server" | "sign_in_needed" | "internal";
+export type ErrorCode = "invalid_input" | "not_found" | "name_taken" | "not_set_up" | "thread_busy" | "wrong_status" | "storage" | "newer_data" | "keyring_unavailable" | "key_missing" | "unauthorized" | "unknown_model" | "wrong_url" | "unreachable" | "certificate" | "timeout" | "rate_limit_exceeded" | "quota_exhausted" | "context_overflow" | "invalid_prompt" | "server_error" | "broken_stream" | "tool_server" | "sign_in_needed" | "cancelled" | "internal";
 
 /**
  * Something that happened in a run, told after it was saved.
@@ -135,13 +157,17 @@ seq: number, } & ({ "type": "run_status", status: RunStatus, usage: Usage | null
 /**
  * In US dollars; `None` unless every call's price is known.
  */
-cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, });
+cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "images_unseen", error: Failure, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, });
 
 export type EventKind = { "type": "run_status", status: RunStatus, usage: Usage | null, 
 /**
  * In US dollars; `None` unless every call's price is known.
  */
-cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, };
+cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "images_unseen", error: Failure, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, };
+
+export type ExportFormat = "md" | "html" | "bobbin";
+
+export type ExportScope = { "threads": Array<ThreadId> } | { "project": ProjectId } | "all";
 
 /**
  * A failure that the person has to hear of.
@@ -174,11 +200,28 @@ path: string, kind: ChangeKind,
  */
 bytes: number, };
 
+export type FileSource = "picker" | "drop" | "clipboard";
+
+/**
+ * A place where a thread goes on in several ways.
+ */
+export type Fork = { depth: number, 
+/**
+ * The one on show, counted from 0, oldest first.
+ */
+index: number, count: number, };
+
 export type FormField = { name: string, title: string, description: string, kind: FieldKind, required: boolean, default: JsonValue | null, 
 /**
  * If there are any, the value is one of them or, for a list, some of them.
  */
 choices: Array<FieldChoice>, };
+
+export type Found = { titles: Array<TitleHit>, messages: Array<MessageHit>, 
+/**
+ * Where the next page begins, if there may be one.
+ */
+next: SearchCursor | null, };
 
 /**
  * How the model is to answer. What is not set is not sent.
@@ -196,7 +239,18 @@ web_search: boolean, };
 /**
  * Something that agents may do in one thread without asking again.
  */
-export type Grant = { "kind": "edits" } | { "kind": "commands" } | { "kind": "network" } | { "kind": "public_sites" } | { "kind": "site", name: string, } | { "kind": "private_site", name: string, } | { "kind": "tool", name: string, definition: string, };
+export type Grant = { "kind": "edits" } | { "kind": "commands" } | { "kind": "network" } | { "kind": "public_sites" } | { "kind": "history" } | { "kind": "site", name: string, } | { "kind": "private_site", name: string, } | { "kind": "tool", name: string, definition: string, };
+
+export type HeldFile = { attachment: Attachment, 
+/**
+ * `None` until it is first needed, if it came with an import.
+ */
+reading: Reading | null, };
+
+/**
+ * Whom a file was given to.
+ */
+export type Holder = { "thread": ThreadId } | { "agent": AgentId } | { "project": ProjectId };
 
 /**
  * A tool that the service runs by itself, such as its web search.
@@ -213,7 +267,34 @@ export type Image = {
  */
 file: string, media_type: string, };
 
+/**
+ * How an import went. The counts are of threads, unless they say otherwise.
+ */
+export type ImportReport = { 
+/**
+ * Such as "ChatGPT".
+ */
+source: string, imported: number, 
+/**
+ * Those that were here, and got more.
+ */
+updated: number, 
+/**
+ * Those that were here whole, or are empty.
+ */
+skipped: number, failed: number, messages: number, 
+/**
+ * Sentences on what failed or was left out, and why.
+ */
+remarks: Array<string>, 
+/**
+ * The keys and folders that a restored backup needs.
+ */
+reconnect: Array<string>, cancelled: boolean, };
+
 export type IncompleteReason = "interrupted" | "max_turns" | "max_tokens" | "max_prompt_tokens" | "max_completion_tokens" | "content_filter";
+
+export type JobId = string;
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -225,6 +306,11 @@ export type KeyForm = { "kind": "keep" } | { "kind": "keyring", "value": string 
 export type KeyId = string;
 
 export type LineKind = "same" | "removed" | "added" | "gap";
+
+/**
+ * What is highlighted in a thread.
+ */
+export type Marking = { "kind": "words", "text": string } | { "kind": "letters", "text": string };
 
 export type McpPrompt = { name: string, title: string | null, description: string, arguments: Array<FormField>, };
 
@@ -245,6 +331,12 @@ off: Array<string>,
 sign_in: Secret | null, };
 
 export type McpStatus = { "kind": "stopped" } | { "kind": "starting" } | { "kind": "connected", name: string, version: string, protocol: string, } | { "kind": "needs_sign_in" } | { "kind": "failed", error: Failure, };
+
+export type MessageHit = { thread_id: ThreadId, message_id: MessageId, title: string, 
+/**
+ * `None` for the user.
+ */
+agent: string | null, at: Timestamp, snippet: Array<Stretch>, };
 
 export type MessageId = string;
 
@@ -281,6 +373,8 @@ export type NamedKeyForm = { name: string, value: KeyForm, };
  */
 export type NamedSecret = { name: string, value: Secret, };
 
+export type Occurrences = { depth: number, count: number, };
+
 export type Offer = { 
 /**
  * A button's words.
@@ -310,7 +404,15 @@ recipient: Recipient | null,
 /**
  * The folder for its tools. It sticks too.
  */
-folder: string | null, text: string, };
+folder: string | null, 
+/**
+ * Of a new thread, which takes its agent and its folder unless others are given.
+ */
+project: ProjectId | null, 
+/**
+ * Whether a new thread is erased when it is closed.
+ */
+temporary: boolean, text: string, };
 
 export type OwnTool = { name: string, description: string, parameters: Array<Parameter>, target: Target, 
 /**
@@ -330,7 +432,11 @@ export type OwnToolState = { config: OwnTool, target: TargetForm,
  */
 fields: Array<FormField>, };
 
-export type Page = { messages: Array<ShownMessage>, };
+export type Page = { messages: Array<ShownMessage>, 
+/**
+ * Where the next message would stand, which may still be to come.
+ */
+fork_after: Fork | null, };
 
 export type Parameter = { name: string, kind: FieldKind, description: string, required: boolean, };
 
@@ -338,6 +444,15 @@ export type Parameter = { name: string, kind: FieldKind, description: string, re
  * One piece of a message.
  */
 export type Part = { "type": "text", text: string, } | { "type": "reasoning", text: string, } | { "type": "tool_call" } & ToolCall | { "type": "hosted_call" } & HostedCall | { "type": "image" } & Image | { "type": "attachment" } & Attachment | { "type": "sources", sources: Array<Source>, } | { "type": "damaged" };
+
+/**
+ * A stretch of a file's text. In order, a file's passages are all of it.
+ */
+export type Passage = { file: string, place: number, 
+/**
+ * Such as "page 3".
+ */
+label: string, text: string, };
 
 /**
  * A server from pasted JSON, for the user to look over. Nothing has been saved or started.
@@ -390,6 +505,25 @@ export type Preview = { "kind": "diff" } & Diff | { "kind": "text", text: string
  * US dollars per million tokens.
  */
 export type Price = { input: number, output: number, cache_read: number | null, cache_write: number | null, };
+
+/**
+ * A group of threads, and what they share.
+ */
+export type Project = { id: ProjectId, name: string, 
+/**
+ * Who answers in its new threads.
+ */
+agent: AgentId | null, 
+/**
+ * Follow the agent's own.
+ */
+instructions: string, 
+/**
+ * Where the tools of its new threads work.
+ */
+folder: string | null, };
+
+export type ProjectId = string;
 
 /**
  * Exactly what a call will do, as the user is shown it.
@@ -461,6 +595,23 @@ export type QueuedMessage = { id: MessageId, text: string,
  * It waits for the user, because the run before it did not complete.
  */
 held: boolean, };
+
+/**
+ * What was made of a file's bytes.
+ */
+export type Reading = { 
+/**
+ * Such as "12 pages".
+ */
+note: string, 
+/**
+ * The length of its text, in bytes.
+ */
+length: number, passages: number, 
+/**
+ * Why it cannot be read.
+ */
+problem: string | null, };
 
 /**
  * Who answers a thread's next message.
@@ -539,11 +690,26 @@ max_prompt_tokens: number | null, max_completion_tokens: number | null, };
 
 export type RunStatus = "queued" | "in_progress" | "requires_action" | "cancelling" | "completed" | "incomplete" | "failed" | "cancelled" | "expired";
 
-export type SavedDraft = { text: string, 
+export type SavedDraft = { text: string, attachments: Array<Attachment>, };
+
+export type Search = { text: string, 
 /**
- * Their names.
+ * An agent's name.
  */
-attachments: Array<string>, };
+agent: string | null, 
+/**
+ * The first and the last day, such as `2027-01-31`.
+ */
+since: string | null, until: string | null, after: SearchCursor | null, most_titles: number, most_messages: number, };
+
+/**
+ * Where a page of hits ended.
+ */
+export type SearchCursor = { 
+/**
+ * Whole words come first, and then the words that only begin so.
+ */
+among_prefixes: boolean, key: number, };
 
 export type SearchForm = { service: SearchService, 
 /**
@@ -596,12 +762,16 @@ model_titles: boolean,
 /**
  * US dollars a month, past which Bobbin warns.
  */
-monthly_budget: number | null, favourite_models: Array<ModelRef>, };
+monthly_budget: number | null, favourite_models: Array<ModelRef>, 
+/**
+ * Unpinned threads that nobody has touched for this long go to the trash.
+ */
+retention_days: number | null, };
 
 /**
  * What every screen needs.
  */
-export type Setup = { agents: Array<Agent>, providers: Array<Provider>, settings: Settings, spending: Spending, 
+export type Setup = { agents: Array<Agent>, projects: Array<Project>, providers: Array<Provider>, settings: Settings, spending: Spending, 
 /**
  * The tools that work in a thread's folder.
  */
@@ -610,7 +780,7 @@ folder_tools: Array<string>, };
 /**
  * A list of threads, newest first.
  */
-export type Shelf = "all" | "pinned" | "unpinned" | "trash";
+export type Shelf = "all" | "pinned" | "unpinned" | "archived" | { "project": ProjectId } | "trash";
 
 export type Shortfall = { run_id: RunId, sentence: string, error: Failure | null, };
 
@@ -642,9 +812,19 @@ shortfall: Shortfall | null,
 /**
  * The run that ended here, if it changed files.
  */
-undo: [RunId, UndoState] | null, };
+undo: [RunId, UndoState] | null, 
+/**
+ * If the thread goes on in other ways here too.
+ */
+fork: Fork | null, };
 
 export type ShownPart = { "type": "markdown", html: string, complete: boolean, } | { "type": "thought", html: string, complete: boolean, } | { "type": "call" } & ShownCall | Part;
+
+export type ShownPassage = { passage: Passage, 
+/**
+ * How many its file has.
+ */
+count: number, };
 
 /**
  * All that the window needs to show a thread's end, from one instant.
@@ -653,7 +833,11 @@ export type Snapshot = { thread: Thread,
 /**
  * How many messages the current branch has.
  */
-length: number, newest: Page, last_run: Run | null, 
+length: number, 
+/**
+ * Differs for each branch, so that the window knows when its messages are of another.
+ */
+branch: number, newest: Page, last_run: Run | null, 
 /**
  * The event that says what the live run is waiting for.
  */
@@ -695,6 +879,11 @@ cost: number | null,
  */
 unpriced_calls: number, };
 
+/**
+ * Where a message is on show.
+ */
+export type Spot = { thread: ThreadId, depth: number, };
+
 export type Start = { setup: Setup, preferences: Preferences, 
 /**
  * From the command line.
@@ -702,6 +891,23 @@ export type Start = { setup: Setup, preferences: Preferences,
 asked_thread: ThreadId | null, home: string, };
 
 export type StatusChange = { status: RunStatus, at: Timestamp, };
+
+export type Storage = { total: number, 
+/**
+ * They add up to the total.
+ */
+shares: Array<StorageShare>, in_trash: number, largest: Array<[Thread, number]>, };
+
+export type StorageShare = { title: string, bytes: number, 
+/**
+ * With what is lost by clearing it.
+ */
+clutter: [Clutter, string] | null, };
+
+/**
+ * A piece of a text, cut so that it can be shown without being parsed.
+ */
+export type Stretch = { text: string, is_match: boolean, };
 
 /**
  * Where a call goes.
@@ -720,7 +926,11 @@ export type Thread = { id: ThreadId, title: string,
 /**
  * The folder that the user picked for its tools. Otherwise they get a private one.
  */
-folder: string | null, grants: Array<Grant>, pinned: boolean, unread: boolean, 
+folder: string | null, grants: Array<Grant>, project: ProjectId | null, pinned: boolean, archived: boolean, 
+/**
+ * It is in no list, search or export, and is erased when it is closed.
+ */
+temporary: boolean, unread: boolean, 
 /**
  * The status of its live run, if it has one.
  */
@@ -734,7 +944,7 @@ agent: AgentId | null,
  */
 model: ModelRef | null, };
 
-export type ThreadChange = { "title": string } | { "recipient": Recipient } | { "folder": string | null } | { "pinned": boolean } | { "unread": boolean } | { "trashed": boolean };
+export type ThreadChange = { "title": string } | { "recipient": Recipient } | { "folder": string | null } | { "project": ProjectId | null } | { "pinned": boolean } | { "archived": boolean } | "kept" | { "unread": boolean } | { "trashed": boolean };
 
 /**
  * Where a page of threads ended.
@@ -747,6 +957,12 @@ export type ThreadId = string;
  * Milliseconds since the Unix epoch.
  */
 export type Timestamp = number;
+
+export type TitleHit = { thread_id: ThreadId, 
+/**
+ * Its first.
+ */
+message_id: MessageId | null, title: Array<Stretch>, at: Timestamp, };
 
 /**
  * A model's request to run a tool, and what became of it. Call and result are one record, so
@@ -785,7 +1001,7 @@ key: string | null, tools: Array<ToolGrant>, };
 /**
  * Tools that a user thinks of as one.
  */
-export type ToolKind = "reading" | "editing" | "commands" | "pages" | "search" | "time" | "own" | "server";
+export type ToolKind = "reading" | "editing" | "commands" | "pages" | "search" | "history" | "time" | "own" | "server";
 
 export type ToolResult = { outcome: Outcome, 
 /**
@@ -836,7 +1052,7 @@ replaced: string | null, restored: Array<string>,
  */
 left: Array<string>, };
 
-export type Update = { "kind": "run", event: Event, patches: Array<Patch>, } | { "kind": "part", message_id: MessageId, part: number, html: string, } | { "kind": "thread", id: ThreadId, } | { "kind": "tools" } | { "kind": "everything" };
+export type Update = { "kind": "run", event: Event, patches: Array<Patch>, } | { "kind": "part", message_id: MessageId, part: number, html: string, } | { "kind": "thread", id: ThreadId, } | { "kind": "tools" } | { "kind": "progress", job: JobId, done: number, total: number, } | { "kind": "everything" };
 
 /**
  * Tokens as a service counted them.
@@ -889,13 +1105,40 @@ export type Commands = {
   add_assistant: { arguments: [{ model: ModelRef }], reply: Agent },
   save_agent: { arguments: [{ id: AgentId, spec: AgentSpec }], reply: Agent },
   remove_agent: { arguments: [{ id: AgentId }], reply: null },
+  trust_agent: { arguments: [{ id: AgentId }], reply: null },
   set_default_agent: { arguments: [{ id: AgentId }], reply: null },
   threads: { arguments: [{ shelf: Shelf, after: ThreadCursor | null, limit: number }], reply: Array<Thread> },
   thread: { arguments: [{ id: ThreadId }], reply: Thread },
-  change_thread: { arguments: [{ id: ThreadId, change: ThreadChange }], reply: null },
-  erase_thread: { arguments: [{ id: ThreadId }], reply: null },
+  change_threads: { arguments: [{ ids: Array<ThreadId>, change: ThreadChange }], reply: null },
+  erase_threads: { arguments: [{ ids: Array<ThreadId> }], reply: null },
   empty_trash: { arguments: [], reply: null },
-  export_thread: { arguments: [{ id: ThreadId }], reply: string | null },
+  private_files: { arguments: [{ ids: Array<ThreadId> | null }], reply: string },
+  stale_threads: { arguments: [{ days: number }], reply: Array<Thread> },
+  storage: { arguments: [], reply: Storage },
+  clear: { arguments: [{ clutter: Clutter }], reply: null },
+  add_project: { arguments: [{ name: string }], reply: Project },
+  save_project: { arguments: [{ project: Project }], reply: Project },
+  remove_project: { arguments: [{ id: ProjectId }], reply: null },
+  held_files: { arguments: [{ holder: Holder }], reply: Array<HeldFile> },
+  give_files: { arguments: [{ holder: Holder, source: FileSource }], reply: Array<Failure> },
+  remove_file: { arguments: [{ holder: Holder, name: string }], reply: null },
+  passage: { arguments: [{ name: string, file: string, place: number }], reply: ShownPassage },
+  export: { arguments: [{ job: JobId, scope: ExportScope, format: ExportFormat }], reply: string | null },
+  back_up: { arguments: [{ job: JobId }], reply: string | null },
+  import: { arguments: [{ job: JobId }], reply: ImportReport | null },
+  choose_backup: { arguments: [], reply: BackupContents | null },
+  restore: { arguments: [{ job: JobId }], reply: [ImportReport, Preferences] },
+  cancel_job: { arguments: [{ job: JobId }], reply: null },
+  search: { arguments: [{ search: Search }], reply: Found },
+  find: { arguments: [{ thread: ThreadId, text: string }], reply: Array<Occurrences> },
+  marks: { arguments: [{ marking: Marking, texts: Array<string> }], reply: Array<Array<[number, number]>> },
+  reveal: { arguments: [{ message: MessageId }], reply: Spot },
+  message_source: { arguments: [{ message: MessageId }], reply: string },
+  edit_message: { arguments: [{ message: MessageId, text: string }], reply: RunId | null },
+  regenerate: { arguments: [{ message: MessageId, recipient: Recipient | null }], reply: RunId },
+  take_way: { arguments: [{ thread: ThreadId, depth: number, index: number }], reply: null },
+  fork_thread: { arguments: [{ message: MessageId }], reply: ThreadId },
+  delete_message: { arguments: [{ message: MessageId }], reply: null },
   snapshot: { arguments: [{ id: ThreadId, from: number | null }], reply: Snapshot },
   page: { arguments: [{ id: ThreadId, from: number, to: number }], reply: Page },
   part_html: { arguments: [{ message: MessageId, part: number }], reply: string },
@@ -905,6 +1148,8 @@ export type Commands = {
   draft: { arguments: [{ thread: ThreadId | null }], reply: SavedDraft },
   save_draft: { arguments: [{ thread: ThreadId | null, text: string }], reply: null },
   attach_resource: { arguments: [{ thread: ThreadId | null, server: string, uri: string }], reply: SavedDraft },
+  attach_files: { arguments: [{ thread: ThreadId | null, source: FileSource }], reply: Array<Failure> },
+  attach_text: { arguments: [{ thread: ThreadId | null, text: string }], reply: SavedDraft },
   detach: { arguments: [{ thread: ThreadId | null, name: string }], reply: SavedDraft },
   send: { arguments: [{ outgoing: Outgoing }], reply: Sent },
   edit_queued: { arguments: [{ thread: ThreadId, message: MessageId, text: string }], reply: null },
@@ -926,7 +1171,7 @@ export type Commands = {
   show_file: { arguments: [{ message: MessageId, path: string }], reply: null },
   save_file: { arguments: [{ message: MessageId, path: string }], reply: string | null },
   whole_output: { arguments: [{ result: ToolResult }], reply: string },
-  save_output: { arguments: [{ hash: string }], reply: string | null },
+  save_stored: { arguments: [{ hash: string, name: string }], reply: string | null },
   copy_message: { arguments: [{ message: MessageId, format: ClipFormat }], reply: null },
   copy_table: { arguments: [{ message: MessageId, part: number, index: number, format: ClipFormat }], reply: null },
   copy_text: { arguments: [{ text: string }], reply: null },

@@ -2,8 +2,12 @@
   import AgentsPage from "../agents/AgentsPage.svelte";
   import { call } from "../api/call";
   import FirstRun from "../first-run/FirstRun.svelte";
+  import HistoryPage from "../history/HistoryPage.svelte";
   import Toasts from "../kit/Toasts.svelte";
   import { isShortcut } from "../kit/keys";
+  import { overlay } from "../kit/overlay.svelte";
+  import ProjectPage from "../projects/ProjectPage.svelte";
+  import Palette from "../search/Palette.svelte";
   import SettingsPage from "../settings/SettingsPage.svelte";
   import Sidebar from "../sidebar/Sidebar.svelte";
   import NewThread from "../thread/NewThread.svelte";
@@ -15,7 +19,11 @@
 
   const place = $derived(navigation.place);
 
+  const project = $derived(place.page === "project" && setup.projects.find(({ id }) => id === place.id));
+
   const shortcuts: Record<string, () => void> = {
+    k: () => overlay.show(Palette, {}),
+    f: () => (place.page === "thread" ? place.open.finding++ : overlay.show(Palette, {})),
     n: () => navigation.go({ page: "new" }),
     ",": () => navigation.go({ page: "settings" }),
     "+": () => preferences.stepZoom(1),
@@ -58,6 +66,10 @@
       {/key}
     {:else if place.page === "agents"}
       <AgentsPage id={place.id} />
+    {:else if place.page === "history"}
+      <HistoryPage tab={place.tab} />
+    {:else if project}
+      {#key project.id}<ProjectPage saved={project} />{/key}
     {:else if place.page === "tools"}
       <ToolsPage />
     {:else if place.page === "settings"}
@@ -66,11 +78,12 @@
       <FirstRun />
     {:else}
       {#key place}
-        <NewThread agent={place.agent ?? null} />
+        <NewThread {...place.page === "new" ? place : {}} />
       {/key}
     {/if}
   </main>
   <Toasts />
+  {#each overlay.shown ? [overlay.shown] : [] as shown (shown)}<shown.Dialog {...shown.props} />{/each}
 </div>
 
 <style>

@@ -1,9 +1,22 @@
-import type { AgentId, ThreadId } from "../api/types";
-import { OpenThread } from "../thread/open.svelte";
+import { call } from "../api/call";
+import type { AgentId, Marking, MessageId, ProjectId, ThreadId } from "../api/types";
+import { OpenThread, type Target } from "../thread/open.svelte";
 import { preferences } from "./preferences.svelte";
 
+export interface Beginning {
+  agent?: AgentId;
+  project?: ProjectId;
+  temporary?: boolean;
+}
+export type HistoryTab = "all" | "archived" | "trash" | "storage";
+
 type Plain =
-  { page: "new"; agent?: AgentId } | { page: "agents"; id?: AgentId } | { page: "tools" } | { page: "settings" };
+  | ({ page: "new" } & Beginning)
+  | { page: "agents"; id?: AgentId }
+  | { page: "project"; id: ProjectId }
+  | { page: "history"; tab: HistoryTab }
+  | { page: "tools" }
+  | { page: "settings" };
 export type Place = Plain | { page: "thread"; open: OpenThread };
 
 /** How long the old page stays while a thread loads, in milliseconds. After that the wait is shown. */
@@ -29,16 +42,24 @@ class Navigation {
   }
 
   /** Loads first and then shows, so that the page changes in one paint. */
-  async openThread(id: ThreadId): Promise<void> {
-    if (id === this.thread) return this.go(this.place);
-    const open = (this.#loading = new OpenThread(id));
+  async openThread(id: ThreadId, target?: Target): Promise<void> {
+    if (this.place.page === "thread" && id === this.thread) {
+      if (target) await this.place.open.aimAt(target);
+      return this.go(this.place);
+    }
+    const open = (this.#loading = new OpenThread(id, target));
     await Promise.race([open.loaded, new Promise((resolve) => setTimeout(resolve, GRACE))]);
     if (this.#loading === open) this.go({ page: "thread", open });
     else open.close();
   }
 
+  async openMessage(message: MessageId, marking: Marking): Promise<void> {
+    const { thread, depth } = await call("reveal", { message });
+    await this.openThread(thread, { depth, marking, nth: 0 });
+  }
+
   go(place: Place): void {
-    if (this.place !== place && this.place.page === "thread") this.place.open.close();
+    if (this.place !== place && this.place.page === "thread") this.place.open.leave();
     this.place = place;
     this.#loading = undefined;
     this.drawerOpen = false;

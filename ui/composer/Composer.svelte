@@ -2,13 +2,16 @@
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
   import Paperclip from "@lucide/svelte/icons/paperclip";
   import Square from "@lucide/svelte/icons/square";
-  import X from "@lucide/svelte/icons/x";
+
   import { tick } from "svelte";
   import { call, failureOf } from "../api/call";
-  import type { ContextView, Failure, Recipient, Run, ThreadId } from "../api/types";
+  import type { ContextView, Failure, FileSource, Recipient, Run, ThreadId } from "../api/types";
   import { navigation } from "../app/navigation.svelte";
   import { setup } from "../app/setup.svelte";
+  import { Drop } from "../files/drop.svelte";
+  import FileChip from "../files/FileChip.svelte";
   import { count, dollars } from "../kit/format";
+  import MenuButton from "../kit/MenuButton.svelte";
   import Problem from "../kit/Problem.svelte";
   import type { Draft } from "./draft.svelte";
   import { hasServers } from "./offers.svelte";
@@ -31,22 +34,28 @@
   let box: TextBox;
   let menu = $state<SlashMenu>();
   let attaching = $state(false);
-  let failure = $state.raw<Failure>();
+  let failures = $state.raw<Failure[]>([]);
+  const drop = new Drop(() => attach("drop"));
 
-  const isEmpty = $derived(!/\S/.test(draft.text));
+  const isEmpty = $derived(!/\S/.test(draft.text) && draft.attachments.length === 0);
   const agent = $derived(setup.agent(recipient.agent));
   const slashed = $derived(/^\/(\S{0,100})$/.exec(draft.text)?.[1]);
   const { over_budget, budget, cost } = $derived(setup.spending);
 
   async function send(): Promise<void> {
-    if (isEmpty) return;
-    failure = undefined;
+    if (isEmpty || draft.reading) return;
+    failures = [];
     box.focus();
     try {
       onsent((await draft.send(recipient)).thread);
     } catch (error) {
-      failure = failureOf(error);
+      failures = [failureOf(error)];
     }
+  }
+
+  async function attach(source: FileSource): Promise<void> {
+    box.focus();
+    failures = await draft.attachFiles(source);
   }
 
   function fill(text: string): void {
@@ -60,14 +69,17 @@
   }
 
   function changeRecipient(chosen: Recipient): void {
-    failure = undefined;
+    failures = [];
     onrecipient(chosen);
     box.focus();
   }
 </script>
 
 <div class="composer column">
-  {#if failure}<Problem {failure} />{/if}
+  {#each failures.slice(0, 3) as failure, index (index)}<Problem {failure} />{/each}
+  {#if failures.length > 3}<p class="muted small">
+      {count(failures.length - 3, "more file")} could not be attached.
+    </p>{/if}
   {#if over_budget}
     <p class="budget small" role="status">
       This month has cost {dollars(cost ?? 0)}, past your monthly amount of {dollars(budget ?? 0)}.
@@ -77,33 +89,45 @@
   {#if agent && hasServers(agent) && slashed !== undefined}
     {#key agent.id}<SlashMenu bind:this={menu} {agent} typed={slashed} onfill={fill} />{/key}
   {/if}
-  <div class="box">
-    {#if draft.attachments.length > 0}
+  <div class={["box", { over: drop.isOver }]}>
+    {#if draft.attachments.length > 0 || draft.reading}
       <div class="attachments row wrap">
-        {#each draft.attachments as name, index (index)}
-          <button class="chip" aria-label="Remove {name}" title="Remove" onclick={() => draft.detach(name)}>
-            <bdi class="ellipsis">{name}</bdi><X size={13} />
-          </button>
-        {/each}
+        {#each draft.attachments as attachment (attachment.name)}<FileChip
+            {attachment}
+            onremove={() => draft.detach(attachment.name)}
+          />{/each}
+        {#if draft.reading}<span class="muted small" role="status">Attaching…</span>{/if}
       </div>
     {/if}
     <TextBox
       bind:this={box}
       label="Message"
-      placeholder={run ? "Write a message to send after this answer" : "Write a message"}
+      placeholder={drop.isOver
+        ? "Drop files to attach them"
+        : run
+          ? "Write a message to send after this answer"
+          : "Write a message"}
       bind:value={() => draft.text, (text) => (draft.text = text)}
       onsubmit={send}
+      onpastefiles={() => attach("clipboard")}
+      onpastelong={(text) => draft.attachText(text)}
       onkey={(event) => menu?.take(event)}
       onescape={() => run?.status !== "requires_action" && stop()}
     />
     <div class="controls row">
       {#if hasServers(agent)}
-        <button
-          class="icon-button"
-          aria-label="Attach from a server"
-          title="Attach from a server"
-          onclick={() => (attaching = true)}
+        <MenuButton
+          label="Attach"
+          placement="top-start"
+          items={() => [
+            { label: "Attach files…", action: () => attach("picker") },
+            { label: "Attach from a server…", action: () => (attaching = true) },
+          ]}
         >
+          <Paperclip size={16} />
+        </MenuButton>
+      {:else}
+        <button class="icon-button" aria-label="Attach files" title="Attach files" onclick={() => attach("picker")}>
           <Paperclip size={16} />
         </button>
       {/if}
@@ -120,7 +144,7 @@
           class="send button primary"
           aria-label={run ? "Queue" : "Send"}
           title="Enter sends, Shift-Enter starts a line"
-          disabled={isEmpty}
+          disabled={isEmpty || draft.reading > 0}
           onclick={send}
         >
           <ArrowUp size={17} />
@@ -150,6 +174,11 @@
 
   .box:has(:global(textarea:focus)) {
     border-color: var(--outline);
+  }
+
+  .box.over {
+    border-color: var(--accent);
+    background: var(--accent-soft);
   }
 
   .controls {

@@ -50,7 +50,7 @@
           <button class="button" onclick={() => (editing = undefined)}>Cancel</button>
           <button class="button primary" onclick={save}>Save</button>
         {:else}
-          <span class="grow ellipsis" dir="auto">{text.slice(0, 300)}</span>
+          <span class="grow ellipsis" dir="auto">{text.slice(0, 300) || "Attachments"}</span>
           <button
             class="icon-button"
             aria-label="Edit"

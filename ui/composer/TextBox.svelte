@@ -9,9 +9,22 @@
     onescape: () => void;
     /** Gets each key first, and returns whether it took it. */
     onkey?: (event: KeyboardEvent) => boolean | undefined;
+    /** The clipboard holds an image or files. */
+    onpastefiles?: () => void;
+    /** Takes a pasted text that is too long to edit here. */
+    onpastelong?: (text: string) => void;
   }
 
-  let { label, placeholder, value = $bindable(), onsubmit, onescape, onkey }: Props = $props();
+  let {
+    label,
+    placeholder,
+    value = $bindable(),
+    onsubmit,
+    onescape,
+    onkey,
+    onpastefiles,
+    onpastelong,
+  }: Props = $props();
   let box: HTMLTextAreaElement;
 
   /** Past this, measuring and spell-checking on every key would stall the window. */
@@ -35,8 +48,17 @@
   /** WebKit inserts pasted text a line at a time, which takes minutes for a log file. */
   function onpaste(event: ClipboardEvent): void {
     const pasted = event.clipboardData?.getData("text/plain") ?? "";
+    // A file manager offers its files' paths as text too.
+    const isPaths =
+      event.clipboardData?.types.some((type) => type === "Files" || type === "text/uri-list") &&
+      /^(file:|\/)/.test(pasted);
+    if (onpastefiles && (!pasted || isPaths)) {
+      event.preventDefault();
+      return onpastefiles();
+    }
     if (pasted.length <= LONG / 4) return;
     event.preventDefault();
+    if (onpastelong && pasted.length > LONG) return onpastelong(pasted);
     box.spellcheck = box.value.length + pasted.length <= LONG;
     box.setRangeText(pasted, box.selectionStart, box.selectionEnd, "end");
     value = box.value;

@@ -1,13 +1,15 @@
 import { call, coalesced } from "../api/call";
-import type { Recipient, Sent, ThreadId } from "../api/types";
+import type { Attachment, Failure, FileSource, ProjectId, Recipient, Sent, ThreadId } from "../api/types";
 
 /** What the user is writing in one thread, saved as they type. */
 export class Draft {
   readonly loaded: Promise<unknown>;
 
   /** For the thread that this begins. */
-  folder = $state<string | null>(null);
-  attachments = $state.raw<string[]>([]);
+  beginning = $state({ folder: null as string | null, project: null as ProjectId | null, temporary: false });
+  attachments = $state.raw<Attachment[]>([]);
+  /** How many lots of files are still being read. */
+  reading = $state(0);
 
   #text = $state("");
   readonly #thread: ThreadId | null;
@@ -36,7 +38,7 @@ export class Draft {
     const text = this.#text;
     this.#text = "";
     try {
-      const outgoing = { thread: this.#thread, recipient: this.#thread ? null : recipient, folder: this.folder, text };
+      const outgoing = { thread: this.#thread, recipient: this.#thread ? null : recipient, ...this.beginning, text };
       const sent = await this.#inTurn(() => call("send", { outgoing }));
       this.attachments = [];
       // What was typed meanwhile belongs to the thread that has just begun.
@@ -61,6 +63,29 @@ export class Draft {
     this.attachments = (
       await this.#inTurn(() => call("attach_resource", { thread: this.#thread, server, uri }))
     ).attachments;
+  }
+
+  /** Returns why some could not be attached. Typing goes on meanwhile. */
+  async attachFiles(source: FileSource): Promise<Failure[]> {
+    this.reading++;
+    try {
+      const failures = await call("attach_files", { thread: this.#thread, source });
+      this.attachments = (await this.#inTurn(() => call("draft", { thread: this.#thread }))).attachments;
+      return failures;
+    } finally {
+      this.reading--;
+    }
+  }
+
+  /** A text that cannot be attached goes into the box. */
+  async attachText(text: string): Promise<void> {
+    this.reading++;
+    try {
+      this.attachments = (await this.#inTurn(() => call("attach_text", { thread: this.#thread, text }))).attachments;
+    } catch {
+      this.text += text;
+    }
+    this.reading--;
   }
 
   async detach(name: string): Promise<void> {

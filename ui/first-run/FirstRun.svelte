@@ -6,6 +6,7 @@
   import type { ModelRef, Preset } from "../api/types";
   import PageHeader from "../app/PageHeader.svelte";
   import { setup } from "../app/setup.svelte";
+  import { importThreads, restoreBackup } from "../history/transfers";
   import ModelPicker from "../models/ModelPicker.svelte";
   import ProviderForm from "../providers/ProviderForm.svelte";
 
@@ -66,6 +67,10 @@
               </div>
             {/each}
           </div>
+          <p class="after muted">
+            Coming from elsewhere? <button class="link" onclick={importThreads}>Import your threads</button> from
+            ChatGPT, Claude or Open WebUI, or <button class="link" onclick={restoreBackup}>restore a backup</button>.
+          </p>
         {:else if step === "model"}
           <h1>Pick a model</h1>
           <p class="lead muted">Your first agent, Assistant, will use it. You can change that at any time.</p>

@@ -22,7 +22,7 @@
 </script>
 
 <Dialog {title} {onclose}>
-  <p>{@render children()}</p>
+  <div>{@render children()}</div>
   {#snippet buttons(close)}
     <button class="button" type="button" disabled={working} onclick={close}>Cancel</button>
     <button class="button danger" type="button" disabled={working} onclick={() => confirm(close)}>

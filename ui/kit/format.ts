@@ -11,6 +11,7 @@ const locale = /^[a-z]{2,3}(-|$)/i.test(navigator.language) ? navigator.language
 const dates = (options: Intl.DateTimeFormatOptions) => lazy(() => new Intl.DateTimeFormat(locale, options));
 const timeOnly = dates({ timeStyle: "short" });
 const dateAndTime = dates({ dateStyle: "medium", timeStyle: "short" });
+const dateOnly = dates({ dateStyle: "medium" });
 const monthAndYear = dates({ month: "long", year: "numeric" });
 const whole = lazy(() => new Intl.NumberFormat(locale));
 
@@ -21,6 +22,10 @@ export function startOfDay(daysAgo = 0): Timestamp {
 
 export function when(time: Timestamp): string {
   return (time >= startOfDay() ? timeOnly : dateAndTime)().format(time);
+}
+
+export function day(time: Timestamp): string {
+  return (time >= startOfDay() ? timeOnly : dateOnly)().format(time);
 }
 
 export function month(time: Timestamp): string {

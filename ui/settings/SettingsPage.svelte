@@ -1,12 +1,12 @@
 <script lang="ts">
   import { onMount } from "svelte";
+  import { navigation } from "../app/navigation.svelte";
   import PageHeader from "../app/PageHeader.svelte";
   import { preferences, ZOOMS } from "../app/preferences.svelte";
   import { setup } from "../app/setup.svelte";
   import { tokensAndCost } from "../kit/format";
   import NumberField from "../kit/NumberField.svelte";
   import Providers from "../providers/Providers.svelte";
-  import Trash from "./Trash.svelte";
 
   // This month's cost has changed with every answer since it was read.
   onMount(setup.refresh);
@@ -71,8 +71,14 @@
           </div>
         </div>
       </section>
-      <Trash />
-      <p class="home muted small">Your history is kept in <bdi>{setup.home}</bdi>, and nowhere else.</p>
+      <p class="muted">
+        Backups, retention and the trash are under <button
+          class="link"
+          onclick={() => navigation.go({ page: "history", tab: "storage" })}
+        >
+          History
+        </button>.
+      </p>
     </div>
   </div>
 </div>
@@ -96,9 +102,5 @@
 
   .budget :global(input) {
     max-inline-size: 180px;
-  }
-
-  .home {
-    overflow-wrap: anywhere;
   }
 </style>

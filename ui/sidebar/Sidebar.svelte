@@ -1,12 +1,20 @@
 <script lang="ts">
   import Bot from "@lucide/svelte/icons/bot";
+  import Folders from "@lucide/svelte/icons/folders";
+  import History from "@lucide/svelte/icons/history";
+  import Search from "@lucide/svelte/icons/search";
   import Settings from "@lucide/svelte/icons/settings";
   import SquarePen from "@lucide/svelte/icons/square-pen";
   import Wrench from "@lucide/svelte/icons/wrench";
   import { navigation, type Place } from "../app/navigation.svelte";
+  import { setup } from "../app/setup.svelte";
+  import Jobs from "../history/Jobs.svelte";
   import { MODIFIER } from "../kit/keys";
+  import { overlay } from "../kit/overlay.svelte";
+  import Palette from "../search/Palette.svelte";
   import ThreadList from "./ThreadList.svelte";
 
+  const project = $derived(navigation.place.page === "project" ? navigation.place.id : null);
   const current = (page: Place["page"]) => (navigation.place.page === page ? "page" : undefined);
 </script>
 
@@ -20,9 +28,33 @@
       <span class="grow">New thread</span>
       <kbd class="muted" aria-hidden="true">{MODIFIER} N</kbd>
     </button>
+    <button class="item" onclick={() => overlay.show(Palette, {})}>
+      <Search size={16} /><span class="grow">Search</span><kbd class="muted" aria-hidden="true">{MODIFIER} K</kbd>
+    </button>
   </div>
+  {#if setup.projects.length > 0}
+    <section aria-label="Projects">
+      {#each setup.projects as { id, name } (id)}
+        <button
+          class="item"
+          aria-current={id === project ? "page" : undefined}
+          onclick={() => navigation.go({ page: "project", id })}
+        >
+          <Folders size={16} /><bdi class="ellipsis">{name}</bdi>
+        </button>
+      {/each}
+    </section>
+  {/if}
   <ThreadList />
   <div class="fixed">
+    <Jobs />
+    <button
+      class="item"
+      aria-current={current("history")}
+      onclick={() => navigation.go({ page: "history", tab: "all" })}
+    >
+      <History size={16} />History
+    </button>
     <button class="item" aria-current={current("agents")} onclick={() => navigation.go({ page: "agents" })}>
       <Bot size={16} />Agents
     </button>
@@ -52,6 +84,13 @@
 
   .fixed:last-child {
     border-block-start: 1px solid var(--line);
+  }
+
+  section {
+    flex: none;
+    max-block-size: 24%;
+    padding-inline: 10px 0;
+    overflow-y: scroll;
   }
 
   kbd {

@@ -6,8 +6,8 @@
   import { ThreadShelf } from "./shelf.svelte";
   import ThreadRow from "./ThreadRow.svelte";
 
-  const pinned = new ThreadShelf("pinned", (thread) => thread.trashed_at === null && thread.pinned);
-  const others = new ThreadShelf("unpinned", (thread) => thread.trashed_at === null && !thread.pinned);
+  const pinned = new ThreadShelf("pinned");
+  const others = new ThreadShelf("unpinned");
   const shelves = [pinned, others];
   $effect(() => onUpdate((update) => shelves.forEach((shelf) => shelf.take(update))));
 

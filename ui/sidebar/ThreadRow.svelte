@@ -23,7 +23,7 @@
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === "F2") renaming = true;
-    if (event.key === "Delete") void trash(thread);
+    if (event.key === "Delete") void trash([thread]);
   }
 
   async function renamed(title?: string): Promise<void> {

@@ -7,6 +7,12 @@ function isNewer(one: Thread, other: Thread): boolean {
   return one.updated_at === other.updated_at ? one.id > other.id : one.updated_at > other.updated_at;
 }
 
+function holds(shelf: Shelf, { trashed_at, temporary, pinned, archived, project }: Thread): boolean {
+  if (temporary || (trashed_at !== null) !== (shelf === "trash")) return false;
+  if (typeof shelf === "object") return project === shelf.project;
+  return { all: true, trash: true, archived, pinned: pinned && !archived, unpinned: !pinned && !archived }[shelf];
+}
+
 /** The start of one list of threads, kept up to date and lengthened on demand. */
 export class ThreadShelf {
   threads = $state.raw<Thread[]>();
@@ -14,14 +20,14 @@ export class ThreadShelf {
   failure = $state.raw<Failure>();
 
   readonly #shelf: Shelf;
-  readonly #holds: (thread: Thread) => boolean;
+
   #wantsAll = true;
   #wantsMore = false;
   #changed: ThreadId[] = [];
 
-  constructor(shelf: Shelf, holds: (thread: Thread) => boolean) {
+  constructor(shelf: Shelf) {
     this.#shelf = shelf;
-    this.#holds = holds;
+
     void this.#catchUp();
   }
 
@@ -68,7 +74,7 @@ export class ThreadShelf {
       if (failureOf(error).code !== "not_found") throw error;
     });
     const threads = (this.threads ?? []).filter((other) => other.id !== id);
-    if (thread && this.#holds(thread)) {
+    if (thread && holds(this.#shelf, thread)) {
       const place = threads.findIndex((other) => isNewer(thread, other));
       // One that belongs beyond what is loaded comes with its page.
       if (place >= 0 || !this.hasMore) threads.splice(place >= 0 ? place : threads.length, 0, thread);

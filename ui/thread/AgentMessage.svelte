@@ -3,10 +3,13 @@
   import { tokensAndCost, tokensInAndOut, when } from "../kit/format";
   import Aside from "./Aside.svelte";
   import Byline from "./Byline.svelte";
-  import CopyMenu from "./CopyMenu.svelte";
+  import MessageActions from "./MessageActions.svelte";
+  import type { OpenThread } from "./open.svelte";
   import Parts from "./Parts.svelte";
+  import Stepper from "./Stepper.svelte";
 
   interface Props {
+    open: OpenThread;
     message: ShownMessage;
     /** Whether the message above is part of the same answer. */
     continues: boolean;
@@ -14,20 +17,28 @@
     run: Run | null;
   }
 
-  let { message, continues, run }: Props = $props();
+  let { open, message, continues, run }: Props = $props();
 
   const hasText = $derived(message.parts.some((part) => part.type === "markdown"));
+  const isLast = $derived(!run && message.depth + 1 === open.snapshot?.length);
   const callsTools = $derived(message.parts.some((part) => part.type === "call"));
 </script>
 
+{#snippet stepper()}{#if message.fork}<Stepper {open} fork={message.fork} />{/if}{/snippet}
+
 {#if message.status === "abandoned"}
+  {@render stepper()}
   <Aside label="An attempt that broke off"><Parts {message} {run} /></Aside>
 {:else}
-  {#if message.author && !continues}<Byline author={message.author} time={message.created_at} />{/if}
+  {#if message.author && !continues}<Byline
+      author={message.author}
+      time={message.created_at}
+      children={stepper}
+    />{:else}{@render stepper()}{/if}
   <Parts {message} {run} />
-  {#if message.status !== "in_progress" && (hasText || !callsTools)}
+  {#if message.status !== "in_progress" && (hasText || !callsTools || isLast)}
     <div class="meta row muted small">
-      {#if hasText}<CopyMenu message={message.id} />{/if}
+      <MessageActions {open} {message} />
       {#if continues}<time>{when(message.created_at)}</time>{/if}
       {#if message.spend}<span title={tokensInAndOut(message.spend)}>{tokensAndCost(message.spend)}</span>{/if}
     </div>
@@ -42,7 +53,7 @@
     user-select: none;
   }
 
-  .meta :global(.icon-button) {
+  .meta :global(.actions) {
     margin-inline: -6px -2px;
   }
 

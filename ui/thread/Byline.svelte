@@ -1,9 +1,10 @@
 <script lang="ts">
+  import type { Snippet } from "svelte";
   import type { Author, Timestamp } from "../api/types";
   import Avatar from "../kit/Avatar.svelte";
   import { when } from "../kit/format";
 
-  let { author, time }: { author: Author; time?: Timestamp } = $props();
+  let { author, time, children }: { author: Author; time?: Timestamp; children?: Snippet } = $props();
 </script>
 
 <div class="byline row">
@@ -11,6 +12,7 @@
   <span class="label ellipsis" dir="auto">{author.agent}</span>
   <span class="ellipsis muted small" title="{author.model} at {author.provider}">{author.model}</span>
   {#if time}<time class="muted small">{when(time)}</time>{/if}
+  {@render children?.()}
 </div>
 
 <style>

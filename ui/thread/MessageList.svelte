@@ -2,13 +2,16 @@
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import { untrack } from "svelte";
   import type { ShownMessage, Snapshot } from "../api/types";
+  import { highlight } from "../search/highlights";
   import Activity from "./Activity.svelte";
   import AgentMessage from "./AgentMessage.svelte";
   import Question from "./calls/Question.svelte";
   import Undo from "./calls/Undo.svelte";
   import ContextMark from "./ContextMark.svelte";
+  import MessageEditor from "./MessageEditor.svelte";
   import type { OpenThread } from "./open.svelte";
   import Shortfall from "./Shortfall.svelte";
+  import Stepper from "./Stepper.svelte";
   import UserMessage from "./UserMessage.svelte";
   import { Viewport } from "./viewport.svelte";
 
@@ -32,7 +35,17 @@
   $effect.pre(settle);
   $effect(settle);
 
+  $effect(() => {
+    const [{ target }, current] = [open, viewport];
+    if (target && current) return untrack(() => highlight(content, target, (what) => current.show(what)));
+  });
+
+  $effect(() => {
+    if (open.branchings > 0) untrack(toEnd);
+  });
+
   export function toEnd(): void {
+    open.target = undefined;
     void viewport?.toEnd();
   }
 
@@ -42,7 +55,9 @@
 
   /** One answer can take several messages, with tools between them. */
   function continues(previous: ShownMessage | undefined, runId: string | null): boolean {
-    return runId !== null && previous?.run_id === runId && previous.status !== "abandoned";
+    return (
+      runId !== null && previous?.run_id === runId && previous.status !== "abandoned" && previous.status !== "deleted"
+    );
   }
 
   function onkeydown(event: KeyboardEvent): void {
@@ -72,10 +87,17 @@
           {#if message.depth > 0 && message.depth === snapshot.context?.start}<ContextMark
               context={snapshot.context}
             />{/if}
-          {#if message.role === "user"}
-            <UserMessage {message} />
+          {#if message.status === "deleted"}
+            <p class="deleted row muted small">
+              This message was deleted. {#if message.fork}<Stepper {open} fork={message.fork} />{/if}
+            </p>
+          {:else if open.editing === message.id}
+            <MessageEditor {open} {message} />
+          {:else if message.role === "user"}
+            <UserMessage {open} {message} />
           {:else}
             <AgentMessage
+              {open}
               {message}
               continues={continues(open.messages[index - 1], message.run_id)}
               run={message.run_id === run?.id ? run : null}
@@ -89,6 +111,9 @@
           {/if}
         </article>
       {/each}
+      {#if open.hasEnd && !run && snapshot.newest.fork_after}<p class="deleted row">
+          <Stepper {open} fork={snapshot.newest.fork_after} />
+        </p>{/if}
       {#if open.hasEnd && snapshot.questions.length > 0}
         {#each snapshot.questions as question (question.question_id)}<Question {question} />{/each}
       {:else if run && run.status !== "requires_action" && open.hasEnd && !isWriting}
@@ -128,6 +153,10 @@
 
   article {
     display: flow-root;
+  }
+
+  .deleted {
+    margin-block: 12px;
   }
 
   .to-end {

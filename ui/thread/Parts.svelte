@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Run, ShownMessage } from "../api/types";
+  import FileChip from "../files/FileChip.svelte";
   import { duration } from "../kit/format";
   import Aside from "./Aside.svelte";
   import HostedCall from "./calls/HostedCall.svelte";
@@ -41,6 +42,8 @@
     <HostedCall call={part} {growing} />
   {:else if part.type === "image"}
     <Picture image={{ file: part.file, media_type: part.media_type }} alt="Made by the model" />
+  {:else if part.type === "attachment"}
+    <p><FileChip attachment={part} /></p>
   {:else if part.type === "damaged"}
     <p class="muted">This message is damaged and cannot be read.</p>
   {/if}

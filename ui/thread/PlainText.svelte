@@ -1,14 +1,15 @@
 <script lang="ts">
   import { count } from "../kit/format";
 
-  let { text }: { text: string } = $props();
+  /** `unfolded` is for one that holds a match. */
+  let { text, unfolded = false }: { text: string; unfolded?: boolean } = $props();
 
   // A pasted file would take seconds to lay out, each time that it scrolls by.
   const FOLDED = /^(?:[^\n]*\n?){0,24}/;
   const FOLDED_LENGTH = 3000;
   const STEP = 50_000;
 
-  let length = $derived(FOLDED.exec(text.slice(0, FOLDED_LENGTH))?.[0].length ?? 0);
+  let length = $derived(unfolded ? 4 * STEP : (FOLDED.exec(text.slice(0, FOLDED_LENGTH))?.[0].length ?? 0));
   const hidden = $derived(text.length - length > 200 ? text.length - length : 0);
 </script>
 

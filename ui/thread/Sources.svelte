@@ -1,12 +1,28 @@
 <script lang="ts">
   import type { Source } from "../api/types";
+  import FileDialog from "../files/FileDialog.svelte";
+  import { overlay } from "../kit/overlay.svelte";
 
   let { sources }: { sources: Source[] } = $props();
+
+  function openPassage(url: string, title: string): void {
+    const [, file = "", place] = url.split(/[:/]/);
+    overlay.show(FileDialog, { name: title.replace(/, (page|lines?|sheet) .*$/, ""), file, start: Number(place) });
+  }
 </script>
 
 <ul class="row wrap small" aria-label="Sources">
   {#each sources as { url, title } (url)}
-    <li><a class="ellipsis" href={url} title={url} dir="auto">{title || url}</a></li>
+    <li>
+      {#if url.startsWith("passage:")}<button
+          class="ellipsis"
+          {title}
+          dir="auto"
+          onclick={() => openPassage(url, title)}
+        >
+          {title}
+        </button>{:else}<a class="ellipsis" href={url} title={url} dir="auto">{title || url}</a>{/if}
+    </li>
   {/each}
 </ul>
 
@@ -18,7 +34,8 @@
     list-style: none;
   }
 
-  a {
+  a,
+  button {
     display: block;
     max-inline-size: 240px;
     padding: 3px 10px;
@@ -28,7 +45,7 @@
     text-decoration: none;
   }
 
-  a:hover {
+  :is(a, button):hover {
     text-decoration: underline;
   }
 </style>

@@ -1,15 +1,19 @@
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
+  import Folders from "@lucide/svelte/icons/folders";
+  import MessageCircleDashed from "@lucide/svelte/icons/message-circle-dashed";
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import { call } from "../api/call";
   import type { ShownGrant, Thread } from "../api/types";
+  import { navigation } from "../app/navigation.svelte";
   import PageHeader from "../app/PageHeader.svelte";
   import { setup } from "../app/setup.svelte";
+  import { exportThreads } from "../history/transfers";
   import { tokensAndCost, tokensInAndOut } from "../kit/format";
   import MenuButton from "../kit/MenuButton.svelte";
   import RenameInput from "../kit/RenameInput.svelte";
-  import { exportMarkdown, rename, threadMenu } from "./actions";
+  import { rename, threadMenu } from "./actions";
   import FolderChip from "./FolderChip.svelte";
   import Grants from "./Grants.svelte";
 
@@ -17,6 +21,7 @@
   let showsGrants = $state(false);
   let renaming = $state(false);
 
+  const project = $derived(setup.projects.find(({ id }) => id === thread.project));
   const permissions = { label: "Allowed in this thread…", icon: ShieldCheck, action: () => (showsGrants = true) };
 
   function renamed(title?: string): void {
@@ -32,6 +37,13 @@
     <h1 class="ellipsis" dir="auto" ondblclick={() => (renaming = true)}>{thread.title}</h1>
   {/if}
   <span class="spend muted small" title={tokensInAndOut(thread.spend)}>{tokensAndCost(thread.spend)}</span>
+  {#if thread.temporary}<span class="grants chip" title="It is erased when you leave it">
+      <MessageCircleDashed size={14} />Temporary
+    </span>{/if}
+  {#if thread.archived}<span class="grants chip">Archived</span>{/if}
+  {#if project}<button class="chip" title="Project" onclick={() => navigation.go({ page: "project", id: project.id })}>
+      <Folders size={14} /><bdi class="ellipsis">{project.name}</bdi>
+    </button>{/if}
   {#if grants.length > 0}
     <button class="grants chip" title="Allowed in this thread" onclick={() => (showsGrants = true)}>
       <ShieldCheck size={14} />{grants.length} allowed
@@ -41,14 +53,14 @@
     <FolderChip
       folder={thread.folder}
       thread={thread.id}
-      onchange={(folder) => call("change_thread", { id: thread.id, change: { folder } })}
+      onchange={(folder) => call("change_threads", { ids: [thread.id], change: { folder } })}
     />
   {/if}
   <button
     class="icon-button"
-    aria-label="Export as Markdown"
-    title="Export as Markdown"
-    onclick={() => exportMarkdown(thread)}
+    aria-label="Export"
+    title="Export"
+    onclick={() => exportThreads({ threads: [thread.id] })}
   >
     <Download size={16} />
   </button>

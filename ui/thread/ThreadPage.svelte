@@ -6,6 +6,7 @@
   import Composer from "../composer/Composer.svelte";
   import Queue from "../composer/Queue.svelte";
   import Problem from "../kit/Problem.svelte";
+  import FindBar from "../search/FindBar.svelte";
   import { restore } from "./actions";
   import MessageList from "./MessageList.svelte";
   import type { OpenThread } from "./open.svelte";
@@ -20,11 +21,11 @@
   const isUnread = $derived(thread?.unread);
 
   $effect(() => {
-    if (isUnread) void call("change_thread", { id: open.id, change: { unread: false } });
+    if (isUnread) void call("change_threads", { ids: [open.id], change: { unread: false } });
   });
 
   function changeRecipient(recipient: Recipient): void {
-    void call("change_thread", { id: open.id, change: { recipient } });
+    void call("change_threads", { ids: [open.id], change: { recipient } });
   }
 </script>
 
@@ -42,11 +43,12 @@
     </div>
   {/if}
   {#if snapshot && thread && !isGone}
+    {#if open.finding}<FindBar {open} />{/if}
     <MessageList bind:this={list} {open} {snapshot} />
     {#if thread.trashed_at}
       <p class="trouble column row">
         <span class="grow muted">This thread is in the trash.</span>
-        <button class="button" onclick={() => restore(thread)}>Restore</button>
+        <button class="button" onclick={() => restore([thread.id])}>Restore</button>
       </p>
     {:else}
       <Queue thread={thread.id} queue={snapshot.queue} draft={open.draft} />

@@ -1,24 +1,32 @@
 <script lang="ts">
   import type { ShownMessage } from "../api/types";
+  import FileChip from "../files/FileChip.svelte";
   import { when } from "../kit/format";
-  import Aside from "./Aside.svelte";
-  import CopyMenu from "./CopyMenu.svelte";
+  import MessageActions from "./MessageActions.svelte";
+  import type { OpenThread } from "./open.svelte";
+  import Picture from "./Picture.svelte";
   import PlainText from "./PlainText.svelte";
+  import Stepper from "./Stepper.svelte";
 
-  let { message }: { message: ShownMessage } = $props();
+  let { open, message }: { open: OpenThread; message: ShownMessage } = $props();
 </script>
 
 <div class="message" role="group" aria-label="You">
   <div class="meta row muted small">
-    <CopyMenu message={message.id} />
+    <MessageActions {open} {message} />
     <time>{when(message.created_at)}</time>
+    {#if message.fork}<Stepper {open} fork={message.fork} />{/if}
   </div>
   <div class="bubble">
     {#each message.parts as part, index (index)}
       {#if part.type === "text"}
-        <PlainText text={part.text} />
+        <PlainText text={part.text} unfolded={open.target?.depth === message.depth} />
       {:else if part.type === "attachment"}
-        <Aside label="Attached: {part.name}"><PlainText text={part.text} /></Aside>
+        {#if part.file && /^image\/(png|jpeg|gif|webp|bmp)$/.test(part.media_type)}<Picture
+            image={{ file: part.file, media_type: part.media_type }}
+            alt={part.name}
+          />{/if}
+        <div class="file"><FileChip attachment={part} /></div>
       {:else}
         <p class="muted">This message is damaged and cannot be read.</p>
       {/if}
@@ -43,7 +51,7 @@
     user-select: none;
   }
 
-  .message:not(:hover, :focus-within) .meta :global(.icon-button) {
+  .message:not(:hover, :focus-within) .meta :global(.actions) {
     opacity: 0;
   }
 
@@ -58,6 +66,16 @@
 
   :global([data-theme="dark"]) .bubble {
     background: var(--selected);
+  }
+
+  .file {
+    display: flex;
+    margin-block: 4px;
+  }
+
+  .bubble :global(img) {
+    max-block-size: 240px;
+    margin-block: 6px;
   }
 
   @media (width < 560px) {

@@ -1,16 +1,29 @@
 import { call, coalesced, failureOf } from "../api/call";
-import type { Failure, ShownMessage, Snapshot, ThreadId, Update } from "../api/types";
+import type { Failure, Marking, MessageId, ShownMessage, Snapshot, ThreadId, Update } from "../api/types";
 import { onUpdate } from "../api/updates";
 import { Draft } from "../composer/draft.svelte";
 
 const PAGE = 16;
 const BEYOND_THE_END = 2 ** 32 - 1;
 
+/** A match to bring into view: the `nth` in the message at that depth. */
+export interface Target {
+  depth: number;
+  marking: Marking;
+  nth: number;
+}
+
 /** The thread on screen: its state, and one unbroken stretch of its messages. */
 export class OpenThread {
   snapshot = $state.raw<Snapshot>();
   messages = $state.raw<ShownMessage[]>([]);
   failure = $state.raw<Failure>();
+  target = $state.raw<Target>();
+  editing = $state<MessageId>();
+  /** Counts the branches that the user has begun, each of which is followed to its end. */
+  branchings = $state(0);
+  /** Counts the times that the user has asked to find something. Zero hides the field. */
+  finding = $state(0);
 
   readonly id: ThreadId;
   readonly draft: Draft;
@@ -20,16 +33,40 @@ export class OpenThread {
   readonly close: () => void;
   readonly hasStart = $derived(this.#first === 0);
   readonly hasEnd = $derived(this.#end >= (this.snapshot?.length ?? 0));
+  readonly isIdle = $derived(!this.snapshot?.thread.live && !this.snapshot?.thread.trashed_at);
   readonly liveRun = $derived(this.snapshot?.thread.live ? this.snapshot.last_run : null);
 
   /** Loads take turns, so that each builds on what the last one left. */
   #turn: Promise<void> = Promise.resolve();
 
-  constructor(id: ThreadId) {
+  constructor(id: ThreadId, target?: Target) {
     this.id = id;
     this.close = onUpdate((update) => this.#concerns(update) && this.refresh());
     this.draft = new Draft(id);
-    this.loaded = Promise.allSettled([this.showEnd(), this.draft.loaded]);
+    this.loaded = Promise.allSettled([this.showEnd(), target && this.aimAt(target), this.draft.loaded]);
+  }
+
+  leave(): void {
+    this.close();
+    if (this.snapshot?.thread.temporary && !this.failure) void call("erase_threads", { ids: [this.id] });
+  }
+
+  async branchOff(command: Promise<unknown>): Promise<void> {
+    await command;
+    await this.refresh();
+    [this.editing, this.target] = [undefined, undefined];
+    this.branchings++;
+  }
+
+  async aimAt(target: Target): Promise<void> {
+    // Showing the message may have taken another branch.
+    await this.refresh();
+    return this.#inTurn(async () => {
+      const { depth } = target;
+      if (depth < this.#first || depth >= this.#end)
+        this.messages = await this.#page(Math.max(0, depth - PAGE / 2), depth + PAGE);
+      this.target = target;
+    });
   }
 
   get #first(): number {
@@ -46,7 +83,11 @@ export class OpenThread {
       const from = Math.max(0, this.#end - 1);
       const snapshot = await call("snapshot", { id: this.id, from: this.hasEnd ? from : BEYOND_THE_END });
       const newest = snapshot.newest.messages;
-      if (newest[0]) this.messages = newest[0].depth === from ? [...this.messages.slice(0, -1), ...newest] : newest;
+      if (this.snapshot && snapshot.branch !== this.snapshot.branch) {
+        const first = Math.min(this.#first, Math.max(0, snapshot.length - PAGE));
+        this.messages = await this.#page(first, Math.min(this.#end + PAGE, snapshot.length));
+      } else if (newest[0])
+        this.messages = newest[0].depth === from ? [...this.messages.slice(0, -1), ...newest] : newest;
       this.snapshot = snapshot;
     }),
   );
@@ -59,7 +100,7 @@ export class OpenThread {
     });
   }
 
-  /** For an undo, which is the one thing that changes earlier messages. */
+  /** For an undo or a deletion, which change earlier messages. */
   reload(): Promise<void> {
     return this.#inTurn(async () => void (this.messages = await this.#page(this.#first, this.#end)));
   }

@@ -64,6 +64,16 @@ export class Viewport {
     this.settle();
   }
 
+  /** Puts a match, or a message, a third of the way down the view. */
+  show(what: Range | Element): void {
+    const scroller = this.#scroller;
+    const [{ top, bottom }, view] = [what.getBoundingClientRect(), scroller.getBoundingClientRect()];
+    [this.#following, this.#anchor] = [false, undefined];
+    if (top < view.top + 48 || bottom > view.bottom - 48) scroller.scrollTop += top - view.top - view.height / 3;
+    this.#scrollTop = scroller.scrollTop;
+    this.settle();
+  }
+
   /** Call after anything has moved or changed size. */
   settle(): void {
     const scroller = this.#scroller;
@@ -138,5 +148,8 @@ export class Viewport {
 }
 
 function isFold(target: EventTarget | null): boolean {
-  return target instanceof Element && target.closest("summary, [aria-expanded]:not([aria-haspopup])") !== null;
+  return (
+    target instanceof Element &&
+    target.closest("summary, [data-stepper], [aria-expanded]:not([aria-haspopup])") !== null
+  );
 }

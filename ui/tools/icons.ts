@@ -1,3 +1,4 @@
+import History from "@lucide/svelte/icons/history";
 import type { LucideIcon } from "@lucide/svelte";
 import Clock from "@lucide/svelte/icons/clock";
 import FileText from "@lucide/svelte/icons/file-text";
@@ -15,6 +16,7 @@ export const ICONS: Record<ToolKind, LucideIcon> = {
   commands: Terminal,
   pages: Globe,
   search: Search,
+  history: History,
   time: Clock,
   own: Wrench,
   server: Plug,

@@ -9,6 +9,8 @@ pub struct Agent {
     pub id: AgentId,
     pub revision: RevisionId,
     pub is_default: bool,
+    /// False for one that was imported, until the user has looked it over. Until then each of its calls asks.
+    pub is_trusted: bool,
     #[serde(flatten)]
     pub spec: AgentSpec,
 }

@@ -15,6 +15,8 @@ pub enum Grant {
     /// For commands in a sandbox.
     Network,
     PublicSites,
+    /// Searching the other threads.
+    History,
     Site {
         name: String,
     },
@@ -31,7 +33,7 @@ pub enum Grant {
 
 impl Grant {
     /// Those that can be given before any call has asked for them.
-    pub const BROAD: [Self; 4] = [Self::Edits, Self::Commands, Self::Network, Self::PublicSites];
+    pub const BROAD: [Self; 5] = [Self::Edits, Self::Commands, Self::Network, Self::PublicSites, Self::History];
 
     /// Its name in the terminal.
     pub fn key(&self) -> String {
@@ -40,6 +42,7 @@ impl Grant {
             Self::Commands => "commands".into(),
             Self::Network => "network".into(),
             Self::PublicSites => "sites".into(),
+            Self::History => "history".into(),
             Self::Site { name } => format!("site:{name}"),
             Self::PrivateSite { name } => format!("private:{name}"),
             Self::Tool { name, .. } => format!("tool:{name}"),
@@ -52,6 +55,7 @@ impl Grant {
             Self::Commands => "Run commands in the sandbox".into(),
             Self::Network => "Use the network from the sandbox".into(),
             Self::PublicSites => "Read any public site".into(),
+            Self::History => "Search your other threads".into(),
             Self::Site { name } => format!("Read {name}"),
             Self::PrivateSite { name } => format!("Read the private address {name}"),
             Self::Tool { name, .. } => format!("Use {name}"),

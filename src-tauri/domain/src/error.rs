@@ -37,6 +37,8 @@ pub enum ErrorCode {
     /// An MCP server cannot be started or reached, or answered with an error.
     ToolServer,
     SignInNeeded,
+    /// The user stopped it.
+    Cancelled,
     Internal,
 }
 

@@ -99,6 +99,10 @@ pub enum EventKind {
     ToolsUnavailable {
         error: Error,
     },
+    /// The model was not sent the images of the user's message.
+    ImagesUnseen {
+        error: Error,
+    },
     /// A model call failed, and is made again at `at`.
     Retrying {
         attempt: u32,

@@ -37,6 +37,7 @@ ids! {
     AgentId "agent",
     RevisionId "rev",
     ProviderId "provider",
+    ProjectId "project",
     ThreadId "thread",
     MessageId "msg",
     RunId "run",
@@ -44,6 +45,7 @@ ids! {
     /// One putting of a call to the user.
     ProposalId "proposal",
     QuestionId "question",
+    JobId "job",
     /// Names a keyring entry. Random, so that two homes never share one.
     KeyId "key",
     /// One running Bobbin process.

@@ -2,6 +2,7 @@
 
 mod agent;
 mod approval;
+mod attachment;
 mod change;
 mod connector;
 mod error;
@@ -12,18 +13,23 @@ pub mod limits;
 mod message;
 mod model;
 mod part;
+mod project;
 mod provider;
+mod query;
 mod run;
 mod search;
 mod settings;
 mod thread;
 mod time;
+mod title;
 mod tool;
 mod trim;
 mod usage;
+pub mod words;
 
 pub use agent::*;
 pub use approval::*;
+pub use attachment::*;
 pub use change::*;
 pub use connector::*;
 pub use error::*;
@@ -33,12 +39,15 @@ pub use id::*;
 pub use message::*;
 pub use model::*;
 pub use part::*;
+pub use project::*;
 pub use provider::*;
+pub use query::*;
 pub use run::*;
 pub use search::*;
 pub use settings::*;
 pub use thread::*;
 pub use time::*;
+pub use title::*;
 pub use tool::*;
 pub use trim::*;
 pub use usage::*;
@@ -49,6 +58,11 @@ pub fn word(value: &impl serde::Serialize) -> String {
         Ok(serde_json::Value::String(word)) => word,
         _ => unreachable!("only enums without fields are words"),
     }
+}
+
+/// Names are the same in any letter case.
+pub fn same_name(one: &str, other: &str) -> bool {
+    one.trim().to_lowercase() == other.trim().to_lowercase()
 }
 
 /// The reverse of [`word`].

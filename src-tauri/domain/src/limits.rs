@@ -15,6 +15,9 @@ pub const TOOLS_PER_AGENT: usize = 128;
 /// What a model is sent of a tool's output. The user can see the whole.
 pub const OUTPUT_CHARS: usize = 30_000;
 pub const ATTACHMENTS_PER_MESSAGE: usize = 20;
+/// A message's attachments go to the model whole up to about this many bytes of text. Past it they are searched.
+pub const INLINE_BYTES: u64 = 64_000;
+pub const FILES_PER_HOLDER: usize = 10_000;
 pub const QUEUED_PER_THREAD: usize = 100;
 pub const APPROVAL_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 pub const TRASH_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -44,11 +47,17 @@ pub fn check_message(text: &str) -> Result<()> {
     check_length("A message", text, MESSAGE_CHARS)
 }
 
+/// Files alone are a message too.
+pub fn check_outgoing(text: &str, attachments: &[Attachment]) -> Result<()> {
+    check_attachments(attachments)?;
+    if attachments.is_empty() { check_message(text) } else { check_length("A message", text, MESSAGE_CHARS) }
+}
+
 pub fn check_attachments(attachments: &[Attachment]) -> Result<()> {
     if attachments.len() > ATTACHMENTS_PER_MESSAGE {
         return Err(Error::invalid(format!("A message can have at most {ATTACHMENTS_PER_MESSAGE} attachments.")));
     }
-    attachments.iter().try_for_each(|attachment| check_length("An attachment", &attachment.text, MESSAGE_CHARS))
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,7 +1,10 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Colour, MessageId, ModelRef, Part, Protocol, RevisionId, RunId, Spend, Timestamp, ToolCall};
+use crate::{
+    Attachment, CallState, Colour, Image, MessageId, ModelRef, Part, Protocol, RevisionId, RunId, Spend, Timestamp,
+    ToolCall,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -41,7 +44,7 @@ pub struct Native {
     pub items: serde_json::Value,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Message {
     pub id: MessageId,
     /// How many messages precede it on its path from the thread's start.
@@ -77,6 +80,14 @@ impl Message {
         }
     }
 
+    pub fn with_attachments(text: String, attachments: Vec<Attachment>) -> Self {
+        let words = (!text.trim().is_empty()).then_some(Part::Text { text });
+        Self {
+            parts: words.into_iter().chain(attachments.into_iter().map(Part::Attachment)).collect(),
+            ..Self::new(Role::User, "")
+        }
+    }
+
     /// The visible text, without reasoning and tool calls: its text deltas, joined.
     pub fn text(&self) -> String {
         self.texts().collect()
@@ -84,6 +95,18 @@ impl Message {
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().filter_map(|part| if let Part::Text { text } = part { Some(text.as_str()) } else { None })
+    }
+
+    /// What search looks in: its texts, and the names of its attachments.
+    pub fn searchable(&self) -> String {
+        let names = self.attachments().map(|attachment| attachment.name.as_str());
+        self.texts().chain(names).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn attachments(&self) -> impl Iterator<Item = &Attachment> {
+        self.parts
+            .iter()
+            .filter_map(|part| if let Part::Attachment(attachment) = part { Some(attachment) } else { None })
     }
 
     pub fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {
@@ -94,12 +117,22 @@ impl Message {
         self.parts.iter_mut().filter_map(|part| if let Part::ToolCall(call) = part { Some(call) } else { None })
     }
 
+    /// The images that a model is to look at: the user's, and those that tools returned.
+    pub fn sights(&self) -> impl Iterator<Item = &Image> {
+        self.parts.iter().flat_map(|part| match part {
+            Part::Image(image) if self.role == Role::User => std::slice::from_ref(image),
+            Part::ToolCall(ToolCall { state: CallState::Ended(result), .. }) => &result.images,
+            _ => &[],
+        })
+    }
+
     /// The hashes of the stored files that belong to it.
     pub fn files(&self) -> Vec<String> {
         let mut hashes = Vec::new();
         for part in &self.parts {
             match part {
                 Part::Image(image) => hashes.push(image.file.clone()),
+                Part::Attachment(attachment) => hashes.extend(attachment.file.clone()),
                 Part::ToolCall(call) => {
                     let result = call.result();
                     hashes.extend(result.pictures().map(|image| &image.file).chain(&result.whole).cloned());

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{CallState, ToolCall};
+use crate::{Attachment, CallState, ToolCall};
 
 /// One piece of a message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -40,13 +40,6 @@ pub struct Image {
     /// The hash under which the store keeps the bytes.
     pub file: String,
     pub media_type: String,
-}
-
-/// Text that the user sends along with a message.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Attachment {
-    pub name: String,
-    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Author, Error, ErrorCode, MessageId, ModelRef, OwnerId, Result, RevisionId, RunId, Spend, StepId};
-use crate::{ThreadId, Timestamp, word};
+use crate::{BranchKey, ThreadId, Timestamp, word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -74,7 +74,7 @@ impl IncompleteReason {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Run {
     pub id: RunId,
     pub thread_id: ThreadId,
@@ -99,6 +99,9 @@ pub struct Run {
     pub seq: u64,
     #[serde(skip)]
     pub owner: Option<OwnerId>,
+    /// Where it writes while it is live.
+    #[serde(skip)]
+    pub branch: BranchKey,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -108,7 +111,7 @@ pub struct StatusChange {
 }
 
 impl Run {
-    pub fn queued(thread_id: ThreadId, author: Author, model: ModelRef, owner: OwnerId) -> Self {
+    pub fn queued(thread_id: ThreadId, branch: BranchKey, author: Author, model: ModelRef, owner: OwnerId) -> Self {
         Self {
             id: RunId::generate(),
             thread_id,
@@ -125,6 +128,7 @@ impl Run {
             history: vec![StatusChange { status: RunStatus::Queued, at: Timestamp::now() }],
             seq: 0,
             owner: Some(owner),
+            branch,
         }
     }
 
@@ -178,7 +182,7 @@ pub enum StepStatus {
     Expired,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Step {
     pub id: StepId,
     pub kind: StepKind,

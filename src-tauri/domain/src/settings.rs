@@ -12,10 +12,12 @@ pub struct Settings {
     /// US dollars a month, past which Bobbin warns.
     pub monthly_budget: Option<f64>,
     pub favourite_models: Vec<ModelRef>,
+    /// Unpinned threads that nobody has touched for this long go to the trash.
+    pub retention_days: Option<u32>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { model_titles: true, monthly_budget: None, favourite_models: Vec::new() }
+        Self { model_titles: true, monthly_budget: None, favourite_models: Vec::new(), retention_days: None }
     }
 }

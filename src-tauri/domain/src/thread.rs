@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{AgentId, Grant, MessageId, ModelRef, RunStatus, Spend, ThreadId, Timestamp};
+use crate::{AgentId, Grant, MessageId, ModelRef, ProjectId, RunStatus, Spend, ThreadId, Timestamp};
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Thread {
     pub id: ThreadId,
     pub title: String,
@@ -12,7 +12,11 @@ pub struct Thread {
     /// The folder that the user picked for its tools. Otherwise they get a private one.
     pub folder: Option<String>,
     pub grants: Vec<Grant>,
+    pub project: Option<ProjectId>,
     pub pinned: bool,
+    pub archived: bool,
+    /// It is in no list, search or export, and is erased when it is closed.
+    pub temporary: bool,
     pub unread: bool,
     /// The status of its live run, if it has one.
     pub live: Option<RunStatus>,
@@ -20,6 +24,22 @@ pub struct Thread {
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
     pub trashed_at: Option<Timestamp>,
+    /// The branch on show.
+    #[serde(skip)]
+    pub branch: BranchKey,
+}
+
+/// One way through a thread, from its first message to a last. It means something only in this database.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BranchKey(pub i64);
+
+/// A place where a thread goes on in several ways.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Fork {
+    pub depth: u32,
+    /// The one on show, counted from 0, oldest first.
+    pub index: usize,
+    pub count: usize,
 }
 
 /// Who answers a thread's next message.
@@ -29,6 +49,30 @@ pub struct Recipient {
     pub agent: Option<AgentId>,
     /// Overrides the agent's model.
     pub model: Option<ModelRef>,
+}
+
+impl Thread {
+    pub fn new(title: String, recipient: Recipient) -> Self {
+        let now = Timestamp::now();
+        Self {
+            id: ThreadId::generate(),
+            title,
+            recipient,
+            folder: None,
+            grants: Vec::new(),
+            project: None,
+            pinned: false,
+            archived: false,
+            temporary: false,
+            unread: false,
+            live: None,
+            spend: Spend::default(),
+            created_at: now,
+            updated_at: now,
+            trashed_at: None,
+            branch: BranchKey::default(),
+        }
+    }
 }
 
 impl Recipient {
@@ -67,13 +111,16 @@ pub struct ContextView {
 }
 
 /// A list of threads, newest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Shelf {
     /// Everything outside the trash.
     All,
+    /// These two leave the archived out.
     Pinned,
     Unpinned,
+    Archived,
+    Project(ProjectId),
     Trash,
 }
 

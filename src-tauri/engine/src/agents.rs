@@ -1,12 +1,8 @@
-use bobbin_domain::{Agent, AgentId, AgentSpec, Colour, Error, ErrorCode, ModelRef, Result};
+use bobbin_domain::{Agent, AgentId, AgentSpec, Colour, Error, ErrorCode, ModelRef, Result, same_name};
 use bobbin_store::Reader;
 
 use crate::Engine;
 use crate::providers::provider_with_id;
-
-pub(crate) fn same_name(one: &str, other: &str) -> bool {
-    one.trim().to_lowercase() == other.trim().to_lowercase()
-}
 
 /// An error for a name that nothing has, which lists the names there are.
 pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
@@ -21,9 +17,8 @@ pub(crate) fn name_taken(what: &str, name: &str) -> Error {
     Error::new(ErrorCode::NameTaken, format!("There already is {what} named {name}. Choose another name."))
 }
 
-async fn agent_with_id(reader: &mut Reader, id: &AgentId) -> Result<Agent> {
-    let agent = reader.agents().await?.into_iter().find(|agent| agent.id == *id);
-    agent.ok_or_else(|| Error::new(ErrorCode::NotFound, "This agent has been deleted."))
+pub(crate) async fn agent_with_id(reader: &mut Reader, id: &AgentId) -> Result<Agent> {
+    reader.agent(id).await?.ok_or_else(|| Error::new(ErrorCode::NotFound, "This agent has been deleted."))
 }
 
 impl Engine {
@@ -98,6 +93,13 @@ impl Engine {
     pub async fn remove_agent(&self, id: &AgentId) -> Result<()> {
         let mut writer = self.write().await?;
         writer.remove_agent(id).await?;
+        writer.commit().await
+    }
+
+    /// From now on an imported agent's tools ask only where it says so.
+    pub async fn trust_agent(&self, id: &AgentId) -> Result<()> {
+        let mut writer = self.write().await?;
+        writer.trust_agent(id).await?;
         writer.commit().await
     }
 

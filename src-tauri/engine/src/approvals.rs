@@ -46,7 +46,7 @@ impl Engine {
     pub async fn decide(&self, id: &RunId, call_id: Option<&str>, decision: &Decision) -> Result<bool> {
         let mut writer = self.write().await?;
         let run = writer.run(id).await?;
-        let last = writer.last_message(&run.thread_id).await?;
+        let last = writer.last_message(run.branch).await?;
         let Some(mut message) = last.filter(|_| run.status == RunStatus::RequiresAction) else {
             let advice = format!("The run is {}, and is not waiting for an approval.", word(&run.status));
             return Err(Error::new(ErrorCode::WrongStatus, advice));
@@ -100,8 +100,8 @@ impl Engine {
         }
         journal.run.advance(RunStatus::Queued)?;
         journal.run.owner = Some(self.owner()?);
-        let spec = writer.revision(&journal.run.author.revision).await?;
-        Runner::launch(journal, writer, spec, Some(message)).await.map(|_| true)
+        let (agent, spec) = writer.revision(&journal.run.author.revision).await?;
+        Runner::launch(journal, writer, agent, spec, Some(message)).await.map(|_| true)
     }
 
     pub async fn grant(&self, thread: &ThreadId, grant: Grant) -> Result<()> {

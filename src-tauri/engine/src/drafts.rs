@@ -1,24 +1,29 @@
 //! What the user is writing, and has not sent yet. Without a thread, it is the next new one's.
 
-use bobbin_domain::{Attachment, Result, ThreadId, limits};
-use bobbin_store::{Durability, Reader, Unsent};
+use bobbin_domain::{Attachment, Result, ThreadId, limits, name_apart};
+use bobbin_store::{Durability, Reader, Unsent, Writer};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::Engine;
+use crate::files::check_stored;
+use crate::{Engine, Upload};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(rename = "SavedDraft")]
 pub struct Draft {
     pub text: String,
-    /// Their names.
-    pub attachments: Vec<String>,
+    pub attachments: Vec<Attachment>,
 }
 
 impl Draft {
+    async fn save(mut writer: Writer, thread: Option<&ThreadId>, attachments: &[Attachment]) -> Result<Self> {
+        writer.add_attachments(Unsent(thread, None), attachments).await?;
+        let draft = Self::read(&mut writer, thread).await?;
+        writer.commit().await.map(|()| draft)
+    }
+
     pub(crate) async fn read(reader: &mut Reader, thread: Option<&ThreadId>) -> Result<Self> {
-        let attachments = reader.attachments(Unsent(thread, None)).await?.into_iter().map(|attachment| attachment.name);
-        Ok(Self { attachments: attachments.collect(), text: reader.draft(thread).await? })
+        Ok(Self { attachments: reader.attachments(Unsent(thread, None)).await?, text: reader.draft(thread).await? })
     }
 }
 
@@ -33,20 +38,23 @@ impl Engine {
         writer.commit().await
     }
 
-    /// Takes the attachment of that name off the draft, and puts `added` on.
-    pub async fn replace_attachment(
-        &self,
-        thread: Option<&ThreadId>,
-        name: &str,
-        added: Option<Attachment>,
-    ) -> Result<Draft> {
+    pub async fn attach(&self, thread: Option<&ThreadId>, upload: Upload) -> Result<Draft> {
+        let mut added = [self.take_file(upload).await?];
+        let mut writer = self.write().await?;
+        check_stored(&mut writer, &added).await?;
+        let mut attachments = writer.take_attachments(Unsent(thread, None)).await?;
+        name_apart(&mut added, attachments.clone());
+        attachments.retain(|attachment| *attachment != added[0]);
+        attachments.extend(added);
+        limits::check_attachments(&attachments)?;
+        Draft::save(writer, thread, &attachments).await
+    }
+
+    pub async fn detach(&self, thread: Option<&ThreadId>, name: &str) -> Result<Draft> {
         let mut writer = self.write().await?;
         let mut attachments = writer.take_attachments(Unsent(thread, None)).await?;
         attachments.retain(|attachment| attachment.name != name);
-        attachments.extend(added);
-        limits::check_attachments(&attachments)?;
-        writer.add_attachments(Unsent(thread, None), &attachments).await?;
-        let draft = Draft::read(&mut writer, thread).await?;
-        writer.commit().await.map(|()| draft)
+        let draft = Draft::save(writer, thread, &attachments).await?;
+        self.drop_unused_files().await.map(|()| draft)
     }
 }

@@ -3,7 +3,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bobbin_access::{Http, Keys};
-use bobbin_domain::{Event, EventKind, OwnerId, Result, RunId, ThreadId};
+use bobbin_domain::{Event, EventKind, JobId, OwnerId, Result, RunId, ThreadId};
 use bobbin_store::{Durability, Store, Writer};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
@@ -35,6 +35,12 @@ pub enum Notice {
     Thread(ThreadId),
     /// A tool or an MCP server changed, or a server's status did.
     Tools,
+    /// How far an export or an import is.
+    Progress {
+        job: JobId,
+        done: u64,
+        total: u64,
+    },
     /// Anything may have changed, for example because another process wrote.
     Everything,
 }
@@ -54,6 +60,8 @@ pub struct Shared {
     pub(crate) closing: CancellationToken,
     /// Ticks whenever a run or a queue may have changed, here or in another process.
     pub(crate) changes: watch::Sender<()>,
+    /// One erase at a time: each rewrites the database.
+    pub(crate) erasing: tokio::sync::Mutex<()>,
     notices: mpsc::UnboundedSender<Notice>,
     local: Mutex<Local>,
 }
@@ -67,6 +75,7 @@ pub(crate) struct Local {
     pub untitled: HashSet<ThreadId>,
     pub servers: HashMap<String, Connection>,
     pub questions: Vec<Pending>,
+    pub jobs: HashMap<JobId, CancellationToken>,
 }
 
 pub(crate) struct ActiveRun {
@@ -96,6 +105,7 @@ impl Engine {
             tasks: TaskTracker::new(),
             closing: CancellationToken::new(),
             changes: watch::Sender::new(()),
+            erasing: tokio::sync::Mutex::default(),
             notices,
             local: Mutex::default(),
         }));
@@ -110,11 +120,12 @@ impl Engine {
         self.tasks.wait().await;
     }
 
-    /// Interrupts, ends the MCP servers, and closes the database.
+    /// Interrupts, ends the MCP servers, erases its temporary threads, and closes the database.
     pub async fn close(&self) {
         self.interrupt().await;
         let servers = std::mem::take(&mut self.local().servers);
         futures_util::future::join_all(servers.values().map(|connection| connection.server.stop())).await;
+        let _the_next_start_finishes_it = self.erase_own_temporary_threads().await;
         self.store.close().await;
         if let Some(owner) = self.local().owner.take() {
             owner.release();
@@ -140,7 +151,7 @@ impl Engine {
     }
 
     pub(crate) fn notify(&self, notice: Notice) {
-        if !matches!(notice, Notice::Run(_) | Notice::Tools) {
+        if !matches!(notice, Notice::Run(_) | Notice::Tools | Notice::Progress { .. }) {
             self.changes.send_replace(());
         }
         // A host that has stopped listening is on its way out.

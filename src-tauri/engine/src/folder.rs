@@ -31,7 +31,9 @@ pub fn is_safe_to_open(path: &Path) -> bool {
     path.extension().is_some_and(|extension| SAFE_TO_OPEN.iter().any(|safe| extension.eq_ignore_ascii_case(safe)))
 }
 
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Result<T> {
+pub(crate) async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, String> + Send + 'static,
+) -> Result<T> {
     let done = tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| Err(error.to_string()));
     done.map_err(Error::invalid)
 }
@@ -48,7 +50,12 @@ impl Engine {
     /// With a private folder inside `own`, and no grants.
     pub(crate) fn scene_in(&self, run: &RunId, own: PathBuf) -> Scene {
         let (data, http, keys) = (self.home().path().into(), self.http.clone(), self.keys.clone());
-        Scene { run: run.clone(), picked: None, own, data, grants: Vec::new(), search: None, http, keys }
+        Scene { run: run.clone(), picked: None, own, data, grants: Vec::new(), search: None, recall: None, http, keys }
+    }
+
+    /// Whether or not it exists.
+    pub(crate) fn private_folder(&self, thread: &ThreadId) -> PathBuf {
+        self.scene_in(&RunId::generate(), self.home().thread(thread)).private()
     }
 
     /// The form in which a folder is stored, or the reason why tools may not have it.
@@ -70,9 +77,9 @@ impl Engine {
         if thread.live.is_some() {
             return Err(thread_busy());
         }
-        thread
-            .grants
-            .retain(|grant| matches!(grant, Grant::PublicSites | Grant::Site { .. } | Grant::PrivateSite { .. }));
+        thread.grants.retain(|grant| {
+            matches!(grant, Grant::History | Grant::PublicSites | Grant::Site { .. } | Grant::PrivateSite { .. })
+        });
         writer.save_grants(id, &thread.grants).await?;
         writer.change_thread(id, &ThreadChange::Folder(folder)).await
     }
@@ -85,16 +92,17 @@ impl Engine {
     /// Where a file that a call made is now.
     pub async fn made_file(&self, message: &MessageId, path: String) -> Result<PathBuf> {
         let mut reader = self.store.read().await?;
-        let message = reader.message(message).await?;
+        let (thread, message) = (reader.place(message).await?.thread, reader.message(message).await?);
         let mut changes = message.tool_calls().filter_map(|call| call.result().changes.clone());
         let changes = changes.find(|changes| changes.files.iter().any(|file| file.path == path));
-        let (Some(changes), Some(run)) = (changes, &message.run_id) else {
+        let Some(changes) = changes else {
             return Err(Error::new(ErrorCode::NotFound, "This message made no such file."));
         };
-        let thread = reader.run(run).await?.thread_id;
         drop(reader);
-        let scene =
-            Scene { picked: changes.folder.map(PathBuf::from), ..self.scene_in(run, self.home().thread(&thread)) };
+        let scene = Scene {
+            picked: changes.folder.map(PathBuf::from),
+            ..self.scene_in(&RunId::generate(), self.home().thread(&thread))
+        };
         Arc::new(scene).in_folder(move |_, folder| folder.locate(&path)).await.map_err(Error::invalid)
     }
 

@@ -38,13 +38,21 @@ impl Home {
         self.0.join("owners")
     }
 
-    /// For a thread's private folder, and what commands and undo keep for it.
-    pub(crate) fn thread(&self, id: &ThreadId) -> PathBuf {
-        self.0.join("threads").join(id.as_str())
+    /// For what the window and its webview write.
+    pub fn window(&self) -> PathBuf {
+        self.0.join("window")
     }
 
-    pub(crate) async fn remove_thread(&self, id: ThreadId) -> Result<()> {
-        let folder = self.thread(&id);
+    pub(crate) fn threads(&self) -> PathBuf {
+        self.0.join("threads")
+    }
+
+    /// For a thread's private folder, and what commands and undo keep for it.
+    pub(crate) fn thread(&self, id: &ThreadId) -> PathBuf {
+        self.threads().join(id.as_str())
+    }
+
+    pub(crate) async fn remove(&self, folder: PathBuf) -> Result<()> {
         let removed = tokio::task::spawn_blocking(move || remove_all(&folder)).await;
         removed.unwrap_or_else(|error| Err(error.into())).map_err(|error| self.unwritable(&error))
     }

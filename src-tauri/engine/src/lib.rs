@@ -2,8 +2,11 @@
 
 mod agents;
 mod approvals;
+mod branches;
 mod drafts;
 mod engine;
+mod files;
+mod find;
 mod folder;
 mod home;
 mod model;
@@ -11,6 +14,7 @@ mod models;
 mod owner;
 mod page;
 mod presenter;
+mod projects;
 mod providers;
 mod questions;
 mod queue;
@@ -19,22 +23,27 @@ mod runs;
 mod secrets;
 mod settings;
 mod shown_call;
+mod storage;
 mod threads;
 mod titles;
 mod tools;
+mod transfer;
 mod trash;
 mod watch;
 
 pub use approvals::Decision;
 pub use bobbin_access::clean_key;
+pub use bobbin_archive::{BackupContents, Format as ExportFormat, Report as ImportReport, Scope as ExportScope};
 pub use bobbin_folder::{Conflicts, Reversal};
 pub use bobbin_mcp::{OAuthClient, REDIRECT_URL, Status as ServerStatus};
 pub use bobbin_providers::{Preset, presets};
 pub use bobbin_render::safe_link;
-pub use bobbin_sandbox::supervise_if_asked;
-pub use bobbin_store::ThreadChange;
+pub use bobbin_store::{Document as HeldFile, ThreadChange};
+pub use branches::Spot;
 pub use drafts::Draft;
 pub use engine::{Engine, Host, Notice, Notices};
+pub use files::{ShownPassage, Upload};
+pub use find::{Found, Marking, MessageHit, Occurrences, Search};
 pub use folder::{Undone, is_safe_to_open};
 pub use home::Home;
 pub use models::ModelOption;
@@ -45,5 +54,14 @@ pub use queue::{Outgoing, Sent};
 pub use runs::RunReport;
 pub use secrets::{KeyForm, NamedKeyForm};
 pub use settings::Spending;
+pub use storage::{Clutter, Storage};
 pub use threads::Transcript;
 pub use tools::*;
+pub use transfer::Destination;
+
+/// Bobbin starts copies of its own program for work that must not take it down. Call this first in `main`: in such a
+/// copy it never returns.
+pub fn serve_if_asked() {
+    bobbin_sandbox::supervise_if_asked();
+    bobbin_documents::serve_if_asked();
+}

@@ -37,6 +37,10 @@ impl Model {
         learned.into_iter().chain(self.info.context_window).min()
     }
 
+    pub fn calls_tools(&self) -> bool {
+        self.info.calls_tools != Some(false) && !self.learned.omit.iter().any(|parameter| parameter == "tools")
+    }
+
     pub fn request(
         &self,
         cache_key: &str,

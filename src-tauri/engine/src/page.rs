@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base64::Engine as _;
 use bobbin_domain::{Author, ContextView, Error, ErrorCode, EventKind, Image, Message, MessageId, MessageStatus, Part};
-use bobbin_domain::{Grant, OpenQuestion};
+use bobbin_domain::{BranchKey, Fork, Grant, OpenQuestion};
 use bobbin_domain::{QueuedMessage, Result, Role, Run, RunId, Spend, Thread, ThreadId, Timestamp, UndoState};
 use bobbin_render::Preview;
 use bobbin_store::{Detail, Reader};
@@ -24,6 +24,8 @@ pub struct Snapshot {
     pub thread: Thread,
     /// How many messages the current branch has.
     pub length: u32,
+    /// Differs for each branch, so that the window knows when its messages are of another.
+    pub branch: i64,
     pub newest: Page,
     pub last_run: Option<Run>,
     /// The event that says what the live run is waiting for.
@@ -50,6 +52,8 @@ impl From<Grant> for ShownGrant {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Page {
     pub messages: Vec<ShownMessage>,
+    /// Where the next message would stand, which may still be to come.
+    pub fork_after: Option<Fork>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -68,6 +72,8 @@ pub struct ShownMessage {
     pub shortfall: Option<Shortfall>,
     /// The run that ended here, if it changed files.
     pub undo: Option<(RunId, UndoState)>,
+    /// If the thread goes on in other ways here too.
+    pub fork: Option<Fork>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -106,7 +112,7 @@ impl From<String> for Clip {
     }
 }
 
-fn show(message: Message, short_runs: &[Run], changing_runs: &[Run]) -> ShownMessage {
+fn show(message: Message, short_runs: &[Run], changing_runs: &[Run], fork: Option<Fork>) -> ShownMessage {
     let Message { id, depth, role, status, parts, author, run_id, spend, reasoning_ms, created_at, .. } = message;
     let show_part = |part| match part {
         Part::Text { text } if role == Role::Assistant => {
@@ -130,12 +136,28 @@ fn show(message: Message, short_runs: &[Run], changing_runs: &[Run]) -> ShownMes
     let ended_here = changing_runs.iter().rfind(|run| run.anchor.as_ref() == Some(&id));
     let undo = ended_here.and_then(|run| Some((run.id.clone(), run.undo?)));
     let parts = parts.into_iter().map(show_part).collect();
-    ShownMessage { id, depth, role, status, parts, author, run_id, spend, reasoning_ms, created_at, shortfall, undo }
+    ShownMessage {
+        id,
+        depth,
+        role,
+        status,
+        parts,
+        author,
+        run_id,
+        spend,
+        reasoning_ms,
+        created_at,
+        shortfall,
+        undo,
+        fork,
+    }
 }
 
-async fn page(mut reader: Reader, thread: &ThreadId, depths: Range<u32>) -> Result<Page> {
+async fn page(mut reader: Reader, branch: BranchKey, depths: Range<u32>) -> Result<Page> {
     let depths = depths.start.max(depths.end.saturating_sub(MOST_MESSAGES))..depths.end;
-    let messages = reader.messages(thread, depths.start..depths.end.saturating_add(1), Detail::Neutral).await?;
+    let with_next = depths.start..depths.end.saturating_add(1);
+    let (forks, messages) =
+        (reader.forks(branch, with_next.clone()).await?, reader.messages(branch, with_next, Detail::Neutral).await?);
     let mut short_runs = reader.runs_of_note(&messages.iter().map(|message| &message.id).collect::<Vec<_>>()).await?;
     drop(reader);
     let changing_runs: Vec<_> = short_runs.iter().filter(|run| run.undo.is_some()).cloned().collect();
@@ -147,7 +169,12 @@ async fn page(mut reader: Reader, thread: &ThreadId, depths: Range<u32>) -> Resu
     short_runs.retain(|run| run.shortfall().is_some() && !answered(run));
     render(move || {
         let wanted = messages.into_iter().filter(|message| message.depth < depths.end);
-        Page { messages: wanted.map(|message| show(message, &short_runs, &changing_runs)).collect() }
+        let fork_at = |depth| forks.iter().copied().find(|fork| fork.depth == depth);
+        let shown = |message: Message| {
+            let fork = fork_at(message.depth);
+            show(message, &short_runs, &changing_runs, fork)
+        };
+        Page { messages: wanted.map(shown).collect(), fork_after: fork_at(depths.end) }
     })
     .await
 }
@@ -166,13 +193,16 @@ impl Engine {
     /// With the messages from depth `from` on, or else the newest few.
     pub async fn snapshot(&self, id: &ThreadId, from: Option<u32>) -> Result<Snapshot> {
         let mut reader = self.store.read().await?;
-        let (thread, length) = (reader.thread(id).await?, reader.length(id).await?);
+        let thread = reader.thread(id).await?;
+        let length = reader.length(thread.branch).await?;
         let last_run = reader.last_run(id).await?;
         let delay = last_run.as_ref().and_then(|run| self.local().runs.get(&run.id)?.delay.clone());
-        let (queue, context) = (reader.queued_messages(id).await?, reader.context_view(id).await?);
-        let newest = page(reader, id, from.unwrap_or(length.saturating_sub(NEWEST_MESSAGES))..length).await?;
+        let (queue, context) = (reader.queued_messages(id).await?, reader.context_view(thread.branch).await?);
+        let newest =
+            page(reader, thread.branch, from.unwrap_or(length.saturating_sub(NEWEST_MESSAGES))..length).await?;
         let grants = thread.grants.iter().cloned().map(ShownGrant::from).collect();
         Ok(Snapshot {
+            branch: thread.branch.0,
             thread,
             length,
             newest,
@@ -186,7 +216,9 @@ impl Engine {
     }
 
     pub async fn page(&self, id: &ThreadId, depths: Range<u32>) -> Result<Page> {
-        page(self.store.read().await?, id, depths).await
+        let mut reader = self.store.read().await?;
+        let branch = reader.thread(id).await?.branch;
+        page(reader, branch, depths).await
     }
 
     pub async fn part_html(&self, id: &MessageId, part: usize) -> Result<String> {
@@ -196,7 +228,10 @@ impl Engine {
 
     /// The image as a `data:` URL: the window loads nothing by itself.
     pub async fn image_url(&self, image: &Image) -> Result<String> {
-        Ok(data_url(&image.media_type, &self.file(&image.file).await?))
+        let bytes = self.store.read().await?.picture(&image.file).await?;
+        // What was scaled for models has a type of its own.
+        let found = Some(bobbin_documents::media_type("", &bytes)).filter(|found| found.starts_with("image/"));
+        Ok(data_url(found.unwrap_or(&image.media_type), &bytes))
     }
 
     pub async fn message_clip(&self, id: &MessageId) -> Result<Clip> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bobbin_domain::{Event, EventKind, MessageId, ThreadId, limits, trimmed};
+use bobbin_domain::{Event, EventKind, JobId, MessageId, ThreadId, limits, trimmed};
 use bobbin_render::{Live, Patch};
 use serde::Serialize;
 use ts_rs::TS;
@@ -27,6 +27,11 @@ pub enum Update {
         id: ThreadId,
     },
     Tools,
+    Progress {
+        job: JobId,
+        done: u64,
+        total: u64,
+    },
     Everything,
 }
 
@@ -47,6 +52,7 @@ impl Presenter {
             Notice::Run(event) => event,
             Notice::Thread(id) => return Update::Thread { id },
             Notice::Tools => return Update::Tools,
+            Notice::Progress { job, done, total } => return Update::Progress { job, done, total },
             Notice::Everything => return Update::Everything,
         };
         let mut patches = Vec::new();

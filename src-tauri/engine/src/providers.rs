@@ -1,11 +1,11 @@
 use bobbin_access::origin;
 use bobbin_domain::limits::clean_name;
-use bobbin_domain::{DEFAULT_RETRIES, Error, ErrorCode, Protocol, Provider, ProviderId, Result};
+use bobbin_domain::{DEFAULT_RETRIES, Error, ErrorCode, Protocol, Provider, ProviderId, Result, same_name};
 use bobbin_store::Reader;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::agents::{name_taken, same_name, unknown_name};
+use crate::agents::{name_taken, unknown_name};
 use crate::{Engine, KeyForm, NamedKeyForm};
 
 const MOST_RETRIES: u32 = 20;

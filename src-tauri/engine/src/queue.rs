@@ -2,16 +2,18 @@
 
 use bobbin_domain::limits::{self, check_message};
 use bobbin_domain::{
-    Attachment, Error, ErrorCode, Message, MessageId, Part, Recipient, Result, Role, RunId, RunStatus, Thread, ThreadId,
+    Attachment, Error, ErrorCode, Holder, Message, MessageId, ProjectId, Recipient, Result, Role, RunId, RunStatus,
+    Thread, ThreadId, name_apart, title_from,
 };
 use bobbin_store::{Reader, ThreadChange, Unsent, Writer};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::titles::title_from;
+use crate::files::check_stored;
+use crate::runs::Cause;
 use crate::{Draft, Engine, Host, Notice};
 
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Deserialize, TS)]
 pub struct Outgoing {
     /// `None` starts a new thread.
     pub thread: Option<ThreadId>,
@@ -19,6 +21,10 @@ pub struct Outgoing {
     pub recipient: Option<Recipient>,
     /// The folder for its tools. It sticks too.
     pub folder: Option<String>,
+    /// Of a new thread, which takes its agent and its folder unless others are given.
+    pub project: Option<ProjectId>,
+    /// Whether a new thread is erased when it is closed.
+    pub temporary: bool,
     pub text: String,
     /// The window's are those of its draft.
     #[serde(skip)]
@@ -48,6 +54,11 @@ pub(crate) async fn open_thread(reader: &mut Reader, id: &ThreadId) -> Result<Th
     }
 }
 
+/// The thread, if its branches may change.
+pub(crate) async fn idle_thread(reader: &mut Reader, id: &ThreadId) -> Result<Thread> {
+    Some(open_thread(reader, id).await?).filter(|thread| thread.live.is_none()).ok_or_else(thread_busy)
+}
+
 pub(crate) fn thread_busy() -> Error {
     Error::new(ErrorCode::ThreadBusy, "This thread has a run that has not ended. Wait for it, or cancel it.")
 }
@@ -58,21 +69,30 @@ fn no_longer_queued() -> Error {
 
 impl Engine {
     pub async fn send(&self, outgoing: Outgoing) -> Result<Sent> {
-        let Outgoing { thread: existing, recipient, folder, text, mut attachments } = outgoing;
+        let Outgoing { thread: existing, recipient, folder, project, temporary, text, mut attachments } = outgoing;
         if self.closing.is_cancelled() {
             return Err(Error::new(ErrorCode::WrongStatus, "Bobbin is closing, so the message was not sent."));
         }
-        check_message(&text)?;
-        limits::check_attachments(&attachments)?;
+
         let mut writer = self.write().await?;
         if self.host == Host::Window {
             writer.save_draft(existing.as_ref(), "").await?;
             attachments = writer.take_attachments(Unsent(existing.as_ref(), None)).await?;
         }
+        limits::check_outgoing(&text, &attachments)?;
+        check_stored(&mut writer, &attachments).await?;
         let Some(id) = existing else {
-            let id = writer.create_thread(&title_from(&text), &recipient.unwrap_or_default()).await?;
+            let (mut recipient, mut folder) = (recipient.unwrap_or_default(), folder);
+            if let Some(project) = &project {
+                let project = writer.project(project).await?;
+                (recipient.agent, folder) = (recipient.agent.or(project.agent), folder.or(project.folder));
+            }
+            let title = title_from(&Message::with_attachments(text.clone(), attachments.clone()).searchable());
+            let thread = Thread { project, ..Thread::new(title, recipient) };
+            writer.create_thread(&thread, temporary.then(|| self.owner()).transpose()?.as_ref()).await?;
+            let id = thread.id;
             self.move_to_folder(&mut writer, &id, folder.as_deref()).await?;
-            if self.host == Host::Window {
+            if self.host == Host::Window && !temporary {
                 self.local().untitled.insert(id.clone());
             }
             return Ok(Sent::Started { run: self.ask(writer, &id, text, attachments).await?, thread: id });
@@ -96,7 +116,7 @@ impl Engine {
             let advice = format!("A thread can queue at most {} messages. Wait for it.", limits::QUEUED_PER_THREAD);
             return Err(Error::new(ErrorCode::ThreadBusy, advice));
         }
-        let message = writer.enqueue(&id, &self.owner()?, &text).await?;
+        let message = writer.enqueue(&id, Some(&self.owner()?), &text).await?;
         writer.add_attachments(Unsent(Some(&id), Some(&message)), &attachments).await?;
         writer.commit().await?;
         self.notify(Notice::Thread(id.clone()));
@@ -110,11 +130,9 @@ impl Engine {
     pub async fn add_message(&self, thread: &ThreadId, text: &str) -> Result<MessageId> {
         check_message(text)?;
         let mut writer = self.write().await?;
-        if open_thread(&mut writer, thread).await?.live.is_some() {
-            return Err(thread_busy());
-        }
+        let branch = idle_thread(&mut writer, thread).await?.branch;
         let mut message = Message::new(Role::User, text);
-        writer.append_message(thread, &mut message).await?;
+        writer.append_message(branch, &mut message).await?;
         writer.commit().await?;
         Ok(message.id)
     }
@@ -165,17 +183,24 @@ impl Engine {
         Ok(draft)
     }
 
-    async fn ask(
+    pub(crate) async fn ask(
         &self,
         mut writer: Writer,
-        thread: &ThreadId,
+        id: &ThreadId,
         text: String,
-        attachments: Vec<Attachment>,
+        mut attachments: Vec<Attachment>,
     ) -> Result<RunId> {
-        let mut message = Message::new(Role::User, text);
-        message.parts.extend(attachments.into_iter().map(Part::Attachment));
-        writer.append_message(thread, &mut message).await?;
-        self.start_run(writer, thread, None).await
+        if !attachments.is_empty() {
+            let earlier = writer.documents(&[Holder::Thread(id.clone())]).await?;
+            name_apart(&mut attachments, earlier.into_iter().map(|document| document.attachment).collect());
+        }
+        let (mut message, thread) = (Message::with_attachments(text, attachments), open_thread(&mut writer, id).await?);
+        writer.append_message(thread.branch, &mut message).await?;
+        writer.hold_files(id, &message).await?;
+        if thread.archived {
+            writer.change_thread(id, &ThreadChange::Archived(false)).await?;
+        }
+        self.start_run(writer, thread, Cause::Question(&message)).await
     }
 
     fn send_in_turn(&self, thread: &ThreadId, message: &MessageId, insist: bool) {

@@ -5,11 +5,12 @@ use std::time::Duration;
 use bobbin_domain::{
     Agent, Author, Error, ErrorCode, Message, MessageStatus, Recipient, Result, Run, RunId, RunStatus,
 };
-use bobbin_domain::{Step, StepId, ThreadId, word};
+use bobbin_domain::{Attachment, Step, StepId, Thread, word};
+use bobbin_providers::describe;
 use bobbin_store::{Reader, ThreadChange, Writer};
 
 use crate::providers::provider_with_id;
-use crate::queue::{open_thread, thread_busy};
+use crate::queue::{idle_thread, open_thread};
 use crate::run::{Ending, Journal, Runner};
 use crate::{Engine, Notice, Outgoing};
 
@@ -21,6 +22,12 @@ pub struct RunReport {
     pub steps: Vec<Step>,
     /// What it wrote, abandoned attempts included.
     pub messages: Vec<Message>,
+}
+
+pub(crate) enum Cause<'a> {
+    Question(&'a Message),
+    /// The ended run that it goes on from.
+    Resumes(RunId),
 }
 
 async fn agent_for(reader: &mut Reader, recipient: &Recipient) -> Result<Agent> {
@@ -35,35 +42,45 @@ impl Engine {
     /// The agent that would answer the message.
     pub async fn agent_for(&self, outgoing: &Outgoing) -> Result<Agent> {
         let mut reader = self.store.read().await?;
-        let recipient = match (&outgoing.recipient, &outgoing.thread) {
+        let mut recipient = match (&outgoing.recipient, &outgoing.thread) {
             (None, Some(thread)) => open_thread(&mut reader, thread).await?.recipient,
             (recipient, _) => recipient.clone().unwrap_or_default(),
         };
+        if let (None, Some(project)) = (&recipient.agent, &outgoing.project) {
+            recipient.agent = reader.project(project).await?.agent;
+        }
         agent_for(&mut reader, &recipient).await
     }
 
     /// Commits `writer` together with a new run on the thread, for the thread's recipient.
-    pub(crate) async fn start_run(
-        &self,
-        mut writer: Writer,
-        thread: &ThreadId,
-        resumes: Option<RunId>,
-    ) -> Result<RunId> {
-        let recipient = open_thread(&mut writer, thread).await?.recipient;
+    pub(crate) async fn start_run(&self, mut writer: Writer, thread: Thread, cause: Cause<'_>) -> Result<RunId> {
+        let Thread { id: thread, recipient, branch, .. } = thread;
         let Agent { id, revision, spec, .. } = agent_for(&mut writer, &recipient).await?;
         let Some(model) = recipient.model.clone().or_else(|| spec.model.clone()) else {
             return Err(Error::new(ErrorCode::NotSetUp, format!("{} has no model yet. Choose one.", spec.name)));
         };
         if recipient.agent.as_ref() != Some(&id) {
-            let sticks = Recipient { agent: Some(id), ..recipient };
-            writer.change_thread(thread, &ThreadChange::Recipient(sticks)).await?;
+            let sticks = Recipient { agent: Some(id.clone()), ..recipient };
+            writer.change_thread(&thread, &ThreadChange::Recipient(sticks)).await?;
         }
-        let provider = provider_with_id(&mut writer, &model.provider).await?.name;
+        let provider = provider_with_id(&mut writer, &model.provider).await?;
+        // A command can work on an image that its model cannot see.
+        if let Cause::Question(question) = &cause
+            && question.attachments().any(Attachment::is_image)
+            && spec.grant("run_command").is_none()
+            && describe(&provider, &model.model, writer.known_model(&model).await?.listed).sees_images == Some(false)
+        {
+            return Err(Error::invalid(format!(
+                "{} cannot see images. Choose a model that can, or take the image off.",
+                model.model
+            )));
+        }
+        let (provider, resumes) = (provider.name, if let Cause::Resumes(run) = cause { Some(run) } else { None });
         let author =
             Author { revision, agent: spec.name.clone(), colour: spec.colour, provider, model: model.model.clone() };
-        let run = Run { resumes, ..Run::queued(thread.clone(), author, model, self.owner()?) };
+        let run = Run { resumes, ..Run::queued(thread, branch, author, model, self.owner()?) };
         writer.create_run(&run).await?;
-        Runner::launch(Journal::new(self, run), writer, spec, None).await
+        Runner::launch(Journal::new(self, run), writer, id, spec, None).await
     }
 
     /// Starts a linked run that goes on from one which ended short: Continue, or Retry after a failure.
@@ -74,12 +91,10 @@ impl Engine {
             let advice = format!("The run is {}. Only one that ended short can be resumed.", word(&run.status));
             return Err(Error::new(ErrorCode::WrongStatus, advice));
         }
-        let last_run = writer.last_run(&run.thread_id).await?;
-        if last_run.as_ref().is_some_and(|last| last.status.is_live()) {
-            return Err(thread_busy());
-        }
-        let last = writer.last_message(&run.thread_id).await?;
-        if last_run.is_some_and(|last| last.id != run.id) || last.as_ref().map(|last| &last.id) != run.anchor.as_ref() {
+        let thread = idle_thread(&mut writer, &run.thread_id).await?;
+        let last = writer.last_message(thread.branch).await?;
+        let ended_here = writer.runs_of_note(&Vec::from_iter(last.as_ref().map(|last| &last.id))).await?;
+        if ended_here.last().is_none_or(|latest| latest.id != run.id) {
             let advice = "The thread has gone on since that run. Resume its latest run, or send a message.";
             return Err(Error::new(ErrorCode::WrongStatus, advice));
         }
@@ -88,7 +103,7 @@ impl Engine {
         if let Some(last) = last.filter(|last| run.status == RunStatus::Failed && failed(last)) {
             writer.save_message(&Message { status: MessageStatus::Abandoned, ..last }).await?;
         }
-        self.start_run(writer, &run.thread_id, Some(run.id)).await
+        self.start_run(writer, thread, Cause::Resumes(run.id)).await
     }
 
     /// Stops a run, whichever process has it, and returns it once it has ended.

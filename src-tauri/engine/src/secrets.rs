@@ -1,13 +1,12 @@
 //! Puts the secrets of a form where they belong, and takes out those that nothing names any more.
 
 use bobbin_access::clean_key;
-use bobbin_domain::{Error, ErrorCode, NamedSecret, Result, Secret, SecretPlace};
+use bobbin_domain::{Error, ErrorCode, NamedSecret, Result, Secret, SecretPlace, same_name};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::Engine;
-use crate::agents::same_name;
 
 const MOST_NAMED: usize = 64;
 

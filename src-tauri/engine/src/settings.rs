@@ -31,9 +31,13 @@ impl Engine {
         if settings.monthly_budget.is_some_and(|amount| !(amount.is_finite() && amount >= 0.0)) {
             return Err(Error::invalid("The monthly amount must be a number of dollars, zero or more."));
         }
+        if settings.retention_days.is_some_and(|days| !(1..=36_500).contains(&days)) {
+            return Err(Error::invalid("Threads can be kept for 1 to 36500 days."));
+        }
         let mut writer = self.write().await?;
         writer.save_settings(settings).await?;
-        writer.commit().await
+        writer.commit().await?;
+        self.apply_retention().await
     }
 
     pub async fn spending(&self) -> Result<Spending> {

@@ -1,8 +1,5 @@
-use std::io::Write;
-use std::path::Path;
-
 use bobbin_domain::limits::clean_name;
-use bobbin_domain::{Message, Result, Run, Shelf, Thread, ThreadCursor, ThreadId, ToolResult};
+use bobbin_domain::{Fork, Message, Result, Run, Shelf, Thread, ThreadCursor, ThreadId, ToolResult};
 use bobbin_store::{Detail, Durability, ThreadChange};
 
 use crate::{Engine, Notice};
@@ -12,6 +9,7 @@ pub struct Transcript {
     pub thread: Thread,
     pub messages: Vec<Message>,
     pub runs: Vec<Run>,
+    pub forks: Vec<Fork>,
 }
 
 impl Engine {
@@ -26,28 +24,42 @@ impl Engine {
     pub async fn transcript(&self, id: &ThreadId) -> Result<Transcript> {
         let mut reader = self.store.read().await?;
         let (thread, runs) = (reader.thread(id).await?, reader.runs(id).await?);
-        let mut messages = reader.messages(id, 0..u32::MAX, Detail::Neutral).await?;
+        let mut messages = reader.messages(thread.branch, 0..u32::MAX, Detail::Neutral).await?;
         messages.retain(Message::counts);
-        Ok(Transcript { thread, messages, runs })
+        Ok(Transcript { forks: reader.forks(thread.branch, 0..u32::MAX).await?, thread, messages, runs })
     }
 
     pub async fn change_thread(&self, id: &ThreadId, change: ThreadChange) -> Result<()> {
+        self.change_threads(std::slice::from_ref(id), change).await
+    }
+
+    /// All of them, or none.
+    pub async fn change_threads(&self, ids: &[ThreadId], change: ThreadChange) -> Result<()> {
         let change = match change {
             ThreadChange::Title(title) => ThreadChange::Title(clean_name("A title", &title)?),
             change => change,
         };
         let mut writer = match change {
-            ThreadChange::Trashed(true) => self.quieten(id).await?,
+            ThreadChange::Trashed(true) => self.quieten(ids).await?,
             ThreadChange::Unread(_) => self.store.write(Durability::Process).await?,
             _ => self.write().await?,
         };
-        match &change {
-            ThreadChange::Folder(folder) => self.move_to_folder(&mut writer, id, folder.as_deref()).await?,
-            change => writer.change_thread(id, change).await?,
+        if let ThreadChange::Project(Some(project)) = &change {
+            writer.project(project).await?;
+        }
+        for id in ids {
+            match &change {
+                ThreadChange::Folder(folder) => self.move_to_folder(&mut writer, id, folder.as_deref()).await?,
+                change => writer.change_thread(id, change).await?,
+            }
         }
         writer.commit().await?;
-        self.notify(Notice::Thread(id.clone()));
+        self.notify_of(ids);
         Ok(())
+    }
+
+    pub(crate) fn notify_of(&self, threads: &[ThreadId]) {
+        self.notify(if let [only] = threads { Notice::Thread(only.clone()) } else { Notice::Everything });
     }
 
     pub async fn file(&self, hash: &str) -> Result<Vec<u8>> {
@@ -60,19 +72,5 @@ impl Engine {
             Some(hash) => Ok(String::from_utf8_lossy(&self.file(hash).await?).into_owned()),
             None => Ok(result.output.clone()),
         }
-    }
-
-    /// The file appears whole or not at all.
-    pub async fn export_markdown(&self, threads: &[ThreadId], file: &Path) -> Result<()> {
-        bobbin_archive::export_markdown(&self.store, threads, file).await
-    }
-
-    pub async fn write_markdown(&self, threads: &[ThreadId], out: &mut (impl Write + Send)) -> Result<()> {
-        bobbin_archive::write_markdown(&self.store, threads, out).await
-    }
-
-    /// A name for the thread's export that every system accepts.
-    pub async fn export_name(&self, id: &ThreadId) -> Result<String> {
-        Ok(bobbin_archive::file_name(&self.thread(id).await?.title))
     }
 }

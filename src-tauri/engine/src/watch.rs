@@ -23,7 +23,7 @@ impl Engine {
             let engine = self.clone();
             self.in_background(async move {
                 loop {
-                    let _tried_again_next_time = engine.take_out_trash().await;
+                    let _tried_again_next_time = (engine.take_out_trash().await, engine.store.index_all().await);
                     tokio::time::sleep(HOUSEKEEPING).await;
                 }
             });
@@ -106,7 +106,7 @@ impl Engine {
         }
     }
 
-    fn has_left(&self, owner: &OwnerId) -> bool {
+    pub(crate) fn has_left(&self, owner: &OwnerId) -> bool {
         self.local().owner.as_ref().is_none_or(|me| me.id != *owner) && Owner::is_gone(self.home(), owner)
     }
 }

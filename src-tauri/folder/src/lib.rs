@@ -1,5 +1,6 @@
 //! A thread's folder: files that tools cannot leave, and undo. Everything here blocks.
 
+mod carry;
 mod choice;
 mod diff;
 mod disk;
@@ -16,4 +17,5 @@ mod words;
 pub use choice::check_choice;
 pub use edit::Edit;
 pub use folder::{Folder, Reading};
+pub use read::page_of;
 pub use undo::{Conflicts, Restored, Reversal, Undo, Watch};

@@ -24,16 +24,35 @@ impl Folder {
         let failed = |error| words::failure(&name, &error);
         let size = file.metadata().map_err(failed)?.len();
         let text = text::stream(file).map_err(failed)?.ok_or_else(|| not_text(&name, size))?;
-        let first = offset.unwrap_or(1).max(1);
-        let limit = limit.filter(|limit| *limit > 0).unwrap_or(usize::MAX);
-        let page = Page::read(BufReader::new(text), first, limit, size <= COUNTED_BYTES).map_err(failed)?;
-        match (page.lines, page.total.unwrap_or(0)) {
-            (0, 0) => Ok(Reading { text: format!("[{name} is empty.]"), note: "empty".into() }),
-            (0, total) => {
-                Err(format!("{name} has only {}. Use a smaller offset.", words::count(total, "line", "lines")))
-            }
-            _ => Ok(page.into_reading(first)),
-        }
+        page(&name, BufReader::new(text), offset, limit, size <= COUNTED_BYTES)
+    }
+
+    /// Up to the first `most` bytes of a file.
+    pub fn start(&self, path: &str, most: u64) -> Result<Vec<u8>, String> {
+        let (mut bytes, (name, file)) = (Vec::new(), self.file(path)?);
+        file.take(most).read_to_end(&mut bytes).map(|_| bytes).map_err(|error| words::failure(&name, &error))
+    }
+}
+
+/// As [`Folder::read`], of text that was got out of a document.
+pub fn page_of(name: &str, text: &str, offset: Option<usize>, limit: Option<usize>) -> Result<Reading, String> {
+    page(name, text.as_bytes(), offset, limit, true)
+}
+
+fn page(
+    name: &str,
+    text: impl BufRead,
+    offset: Option<usize>,
+    limit: Option<usize>,
+    count_all: bool,
+) -> Result<Reading, String> {
+    let first = offset.unwrap_or(1).max(1);
+    let limit = limit.filter(|limit| *limit > 0).unwrap_or(usize::MAX);
+    let page = Page::read(text, first, limit, count_all).map_err(|error| words::failure(name, &error))?;
+    match (page.lines, page.total.unwrap_or(0)) {
+        (0, 0) => Ok(Reading { text: format!("[{name} is empty.]"), note: "empty".into() }),
+        (0, total) => Err(format!("{name} has only {}. Use a smaller offset.", words::count(total, "line", "lines"))),
+        _ => Ok(page.into_reading(first)),
     }
 }
 
@@ -97,10 +116,6 @@ fn skip_lines(source: &mut impl BufRead, most: usize) -> io::Result<usize> {
 fn not_text(name: &str, size: u64) -> String {
     let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let (what, how) = match extension.as_str() {
-        "xlsx" | "xlsm" | "xls" | "ods" => ("a spreadsheet", ", such as Python with pandas"),
-        "pdf" => ("a PDF document", ", such as pdftotext or Python with pypdf"),
-        "docx" | "pptx" | "odt" => ("an office document", ", such as pandoc"),
-        "png" | "jpg" | "jpeg" | "gif" | "webp" => ("an image", ""),
         "zip" | "gz" | "tgz" | "tar" | "7z" => ("an archive", ", such as unzip or tar"),
         "csv" | "tsv" | "txt" => ("binary, or UTF-16 without a byte order mark", ", such as iconv"),
         _ => ("a binary file", ""),

@@ -45,6 +45,10 @@ impl Request {
     pub fn body(&self) -> &Bytes {
         &self.body
     }
+
+    pub fn shows(&self, image: &bobbin_domain::Image) -> bool {
+        self.sent.contains(&Parameter::image(&image.file))
+    }
 }
 
 /// The two halves of a protocol.

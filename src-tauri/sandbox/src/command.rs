@@ -28,10 +28,12 @@ pub struct Command {
     pub folder: PathBuf,
     /// The thread's private directory for a home, temporary files and caches. It is created here.
     pub scratch: PathBuf,
-    /// Bobbin's home. It is unreadable, but for the three other paths, which may lie inside it.
+    /// Bobbin's home. It is unreadable, but for the other paths, which may lie inside it.
     pub data: PathBuf,
     /// The reusable Python environment, which may not exist: read-only, and first on the PATH.
     pub python: PathBuf,
+    /// A read-only folder that `$ATTACHMENTS` names.
+    pub attachments: Option<PathBuf>,
     pub network: bool,
     /// False when the user has agreed to run it outside. Where there is no sandbox, true is an error.
     pub confined: bool,
@@ -51,6 +53,7 @@ impl Command {
         }
         plan.variables.extend(UNATTENDED.map(|(name, value)| (name.into(), value.into())));
         plan.variables.insert("PATH".into(), path::join(search));
+        plan.variables.extend(self.attachments.map(|folder| ("ATTACHMENTS".into(), folder.into())));
         if python.is_dir() {
             plan.variables.insert("VIRTUAL_ENV".into(), python.into());
         }
@@ -68,6 +71,7 @@ impl Command {
         let mut view = View::of_the_system(&self.data);
         toolchains::show(&mut view, search);
         view.add(&self.python, Access::Read);
+        self.attachments.iter().for_each(|folder| view.add(folder, Access::Read));
         view.add(&self.folder, Access::Write);
         view.guard_repository(&plan.directory);
         scratch.show(&mut view);

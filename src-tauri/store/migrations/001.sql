@@ -48,28 +48,43 @@ CREATE TABLE agents (
     id TEXT PRIMARY KEY,
     revision_id TEXT NOT NULL REFERENCES revisions (id),
     -- The highest is the default agent; among equals, the oldest.
-    preference INTEGER NOT NULL DEFAULT 0
+    preference INTEGER NOT NULL DEFAULT 0,
+    trusted INTEGER NOT NULL DEFAULT 1
+) STRICT;
+
+CREATE TABLE projects (
+    id TEXT PRIMARY KEY,
+    config TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE threads (
     id TEXT PRIMARY KEY,
-    -- Names the conversation in the program it was imported from.
-    source_key TEXT UNIQUE,
     title TEXT NOT NULL,
+    -- The title as search sees it.
+    title_words TEXT NOT NULL DEFAULT '',
+    project_id TEXT REFERENCES projects (id) ON DELETE SET NULL,
     recipient TEXT NOT NULL,
     -- The branch on show.
     branch INTEGER,
     folder TEXT,
     grants TEXT NOT NULL DEFAULT '[]',
     pinned INTEGER NOT NULL DEFAULT 0,
+    archived INTEGER NOT NULL DEFAULT 0,
+    -- The process with which a temporary thread ends.
+    owner TEXT,
     unread INTEGER NOT NULL DEFAULT 0,
     spend TEXT NOT NULL,
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL,
+    -- When it was imported or restored, from which retention counts too.
+    kept_at INTEGER NOT NULL DEFAULT 0,
     trashed_at INTEGER
 ) STRICT;
 CREATE INDEX threads_by_date ON threads (updated_at, id) WHERE trashed_at IS NULL;
 CREATE INDEX threads_pinned ON threads (updated_at, id) WHERE trashed_at IS NULL AND pinned;
+CREATE INDEX threads_archived ON threads (updated_at, id) WHERE trashed_at IS NULL AND archived;
+CREATE INDEX threads_by_project ON threads (project_id, updated_at, id) WHERE project_id IS NOT NULL;
+CREATE INDEX threads_temporary ON threads (owner) WHERE owner IS NOT NULL;
 CREATE INDEX threads_in_trash ON threads (updated_at, id) WHERE trashed_at IS NOT NULL;
 
 -- Messages form a tree that is stored as segments. A branch holds depths first_depth..end_depth, and shares
@@ -77,17 +92,21 @@ CREATE INDEX threads_in_trash ON threads (updated_at, id) WHERE trashed_at IS NO
 CREATE TABLE branches (
     key INTEGER PRIMARY KEY,
     thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+    -- The branch that holds the message before its first.
     parent INTEGER,
     first_depth INTEGER NOT NULL,
     end_depth INTEGER NOT NULL,
+    -- Higher for a branch that was on show later.
+    shown INTEGER NOT NULL DEFAULT 0,
     context_view TEXT
 ) STRICT;
-CREATE INDEX branches_by_thread ON branches (thread_id);
+CREATE INDEX branches_by_thread ON branches (thread_id, first_depth);
+CREATE INDEX branches_by_parent ON branches (parent, first_depth) WHERE parent IS NOT NULL;
 
 CREATE TABLE messages (
+    -- Its day, shifted left by 24 bits, plus a count. So the search index is in date order, also after an import.
     key INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
-    source_key TEXT,
     branch INTEGER NOT NULL REFERENCES branches (key) ON DELETE CASCADE,
     depth INTEGER NOT NULL,
     role TEXT NOT NULL,
@@ -103,6 +122,22 @@ CREATE TABLE messages (
     UNIQUE (branch, depth)
 ) STRICT;
 
+-- Keyed as `messages` is. Its words are folded and split by Bobbin, and it keeps no text.
+CREATE VIRTUAL TABLE message_words USING fts5 (
+    words, content = '', contentless_delete = 1, tokenize = 'ascii', prefix = '2'
+);
+
+-- Messages that the index has yet to catch up with. It does before any search, so that no answer waits for it.
+CREATE TABLE unindexed (
+    key INTEGER PRIMARY KEY REFERENCES messages (key) ON DELETE CASCADE
+) STRICT;
+CREATE TRIGGER message_added AFTER INSERT ON messages WHEN new.status != 'in_progress' BEGIN
+    INSERT INTO unindexed VALUES (new.key);
+END;
+CREATE TRIGGER message_ended AFTER UPDATE OF status ON messages WHEN new.status != old.status BEGIN
+    INSERT INTO unindexed VALUES (new.key) ON CONFLICT DO NOTHING;
+END;
+
 -- What a message in progress, or a tool at work, has so far. Folded into `parts` when it ends, so this table
 -- is nearly empty, and an index would only double what each batch writes.
 CREATE TABLE deltas (
@@ -117,6 +152,7 @@ CREATE TABLE runs (
     thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
     -- Runs of one group share their thread's lock.
     group_id TEXT NOT NULL,
+    branch INTEGER NOT NULL,
     resumes TEXT,
     revision_id TEXT NOT NULL REFERENCES revisions (id),
     author TEXT NOT NULL,
@@ -155,7 +191,7 @@ CREATE TABLE steps (
     started_at INTEGER NOT NULL,
     first_token_at INTEGER,
     ended_at INTEGER,
-    -- The keys of the pieces that make up the request's body, in order.
+    -- Where the request's body starts among the pieces: see `requests.rs`.
     request TEXT
 ) STRICT;
 CREATE INDEX steps_by_run ON steps (run_id);
@@ -167,11 +203,52 @@ CREATE TABLE request_pieces (
     bytes BLOB NOT NULL,
     UNIQUE (thread_id, hash)
 ) STRICT;
+CREATE INDEX request_pieces_in_order ON request_pieces (thread_id);
 
 CREATE TABLE files (
     hash TEXT PRIMARY KEY,
-    bytes BLOB NOT NULL
+    size INTEGER NOT NULL
 ) STRICT;
+
+-- In pieces, so that a large file never has to be in memory whole.
+CREATE TABLE file_pieces (
+    hash TEXT NOT NULL REFERENCES files (hash) ON DELETE CASCADE,
+    place INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (hash, place)
+) STRICT;
+
+-- What was made of a file. It is written after the passages, and can always be made again.
+CREATE TABLE readings (
+    hash TEXT PRIMARY KEY REFERENCES files (hash) ON DELETE CASCADE,
+    note TEXT NOT NULL,
+    length INTEGER NOT NULL,
+    passages INTEGER NOT NULL,
+    problem TEXT,
+    -- An image as models are sent it, unless that is the file itself.
+    picture BLOB
+) STRICT;
+
+CREATE TABLE passages (
+    key INTEGER PRIMARY KEY,
+    hash TEXT NOT NULL REFERENCES files (hash) ON DELETE CASCADE,
+    place INTEGER NOT NULL,
+    label TEXT NOT NULL,
+    text TEXT NOT NULL,
+    UNIQUE (hash, place)
+) STRICT;
+CREATE VIRTUAL TABLE passage_words USING fts5 (words, content = '', contentless_delete = 1, tokenize = 'porter ascii');
+
+-- The files that were given to a thread, an agent or a project.
+CREATE TABLE documents (
+    key INTEGER PRIMARY KEY,
+    holder TEXT NOT NULL,
+    name TEXT NOT NULL,
+    hash TEXT NOT NULL REFERENCES files (hash),
+    media_type TEXT NOT NULL,
+    UNIQUE (holder, name, hash)
+) STRICT;
+CREATE INDEX documents_by_hash ON documents (hash);
 
 CREATE TABLE file_uses (
     thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
@@ -201,7 +278,8 @@ CREATE TABLE unsent_attachments (
     thread_id TEXT REFERENCES threads (id) ON DELETE CASCADE,
     queued_id TEXT,
     name TEXT NOT NULL,
-    text TEXT NOT NULL
+    hash TEXT NOT NULL REFERENCES files (hash),
+    media_type TEXT NOT NULL
 ) STRICT;
 
 -- Totals without any text, which stay when a thread is erased: the money is still spent.
@@ -217,7 +295,7 @@ CREATE TABLE spending (
     PRIMARY KEY (day, agent, provider, model)
 ) STRICT, WITHOUT ROWID;
 
--- An erase that has begun. Whoever finds a row here finishes the job.
+-- An erase that has begun, of a thread or of what is left of a message. Whoever finds a row here finishes the job.
 CREATE TABLE erasures (
-    thread_id TEXT PRIMARY KEY
+    id TEXT PRIMARY KEY
 ) STRICT;

@@ -1,10 +1,9 @@
 //! Attachments that wait with a draft, or with a queued message.
 
 use bobbin_domain::{Attachment, MessageId, Result, ThreadId};
-use sqlx::Row;
-use sqlx::sqlite::SqliteRow;
 
 use crate::columns::Stored;
+use crate::documents::attachment;
 use crate::{Reader, Writer};
 
 /// What an attachment waits with: a thread's queued message, or else its draft. No thread means the next new one.
@@ -13,10 +12,10 @@ pub struct Unsent<'a>(pub Option<&'a ThreadId>, pub Option<&'a MessageId>);
 
 impl Reader {
     pub async fn attachments(&mut self, Unsent(thread, queued): Unsent<'_>) -> Result<Vec<Attachment>> {
-        sqlx::query("SELECT name, text FROM unsent_attachments WHERE thread_id IS ? AND queued_id IS ? ORDER BY key")
+        sqlx::query("SELECT * FROM unsent_attachments JOIN files USING (hash) WHERE thread_id IS ? AND queued_id IS ? ORDER BY key")
             .bind(thread.map(ThreadId::as_str))
             .bind(queued.map(MessageId::as_str))
-            .try_map(|row: SqliteRow| Ok(Attachment { name: row.try_get("name")?, text: row.try_get("text")? }))
+            .try_map(|row| attachment(&row))
             .fetch_all(self.db())
             .await
             .stored()
@@ -37,14 +36,17 @@ impl Writer {
 
     pub async fn add_attachments(&mut self, Unsent(thread, queued): Unsent<'_>, added: &[Attachment]) -> Result<()> {
         for attachment in added {
-            sqlx::query("INSERT INTO unsent_attachments (thread_id, queued_id, name, text) VALUES (?, ?, ?, ?)")
-                .bind(thread.map(ThreadId::as_str))
-                .bind(queued.map(MessageId::as_str))
-                .bind(&attachment.name)
-                .bind(&attachment.text)
-                .execute(self.db())
-                .await
-                .stored()?;
+            sqlx::query(
+                "INSERT INTO unsent_attachments (thread_id, queued_id, name, hash, media_type) VALUES (?, ?, ?, ?, ?)",
+            )
+            .bind(thread.map(ThreadId::as_str))
+            .bind(queued.map(MessageId::as_str))
+            .bind(&attachment.name)
+            .bind(&attachment.file)
+            .bind(&attachment.media_type)
+            .execute(self.db())
+            .await
+            .stored()?;
         }
         Ok(())
     }

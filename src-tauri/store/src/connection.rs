@@ -67,6 +67,11 @@ impl Store {
         self.writer.begin_with(begin).await.map(|transaction| Writer(Reader(transaction))).stored()
     }
 
+    /// Between the steps of bulk work. SQLite's lock is not fair: without a gap, another process would never get it.
+    pub async fn give_way(&self) {
+        tokio::time::sleep(Duration::from_millis(1)).await;
+    }
+
     /// Changes when, and only when, another process has written.
     pub async fn foreign_version(&self) -> Result<i64> {
         sqlx::query_scalar("PRAGMA data_version").fetch_one(&self.writer).await.stored()
@@ -86,6 +91,18 @@ impl Reader {
 }
 
 impl Writer {
+    /// Runs `work`, and takes back only what that did if it fails.
+    pub async fn apart<T>(&mut self, work: impl AsyncFnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
+        sqlx::query("SAVEPOINT apart").execute(self.db()).await.stored()?;
+        let done = work(self).await;
+        let ending = if done.is_ok() { "RELEASE apart" } else { "ROLLBACK TO apart; RELEASE apart" };
+        match sqlx::query(ending).execute(self.db()).await.stored() {
+            Ok(_) => Ok(done),
+            // A full disk has ended the whole transaction.
+            Err(error) => Err(done.err().unwrap_or(error)),
+        }
+    }
+
     pub async fn commit(self) -> Result<()> {
         self.0.0.commit().await.stored()
     }

@@ -9,6 +9,7 @@ use sqlx::types::Json;
 use crate::columns::{Columns, Stored};
 use crate::{Reader, Writer};
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct StoredServer {
     pub config: McpServer,
     /// As it last listed them.

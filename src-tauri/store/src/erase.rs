@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bobbin_domain::{Error, ErrorCode, Result, ThreadId, Timestamp};
+use bobbin_domain::{Error, ErrorCode, Message, MessageStatus, Result, ThreadId, Timestamp};
 use sqlx::Connection;
 
 use crate::columns::Stored;
@@ -10,8 +10,10 @@ use crate::{Durability, Reader, Store, Writer};
 
 /// Each removes about 20 ms worth of rows, after which other writers get their turn.
 const BULK_STEPS: [&str; 3] = [
-    "DELETE FROM messages WHERE key IN (
-         SELECT messages.key FROM branches JOIN messages ON branch = branches.key WHERE thread_id = ? LIMIT 2000)",
+    "DELETE FROM message_words WHERE rowid IN (
+         SELECT messages.key FROM branches JOIN messages ON branch = branches.key WHERE thread_id = ?1 LIMIT 1000);
+     DELETE FROM messages WHERE key IN (
+         SELECT messages.key FROM branches JOIN messages ON branch = branches.key WHERE thread_id = ?1 LIMIT 1000)",
     "DELETE FROM runs WHERE key IN (SELECT key FROM runs WHERE thread_id = ? LIMIT 500)",
     "DELETE FROM request_pieces WHERE key IN (SELECT key FROM request_pieces WHERE thread_id = ? LIMIT 1000)",
 ];
@@ -36,6 +38,35 @@ impl Writer {
         query.execute(self.db()).await.map(drop).stored()
     }
 
+    /// Leaves a tombstone, and drops the summaries and the stored requests that may quote it.
+    pub async fn begin_erasing_message(&mut self, thread: &ThreadId, message: Message) -> Result<()> {
+        let (files, status) = (message.files(), MessageStatus::Deleted);
+        let message = Message { status, parts: Vec::new(), native: None, ..message };
+        self.save_message(&message).await?;
+        for hash in files {
+            self.release_file(thread, &hash).await?;
+        }
+        // A request's first piece is stored last, so none of its pieces has a higher key.
+        sqlx::query(
+            "DELETE FROM message_words WHERE rowid = (SELECT key FROM messages WHERE id = ?2);
+             UPDATE branches SET context_view = NULL WHERE thread_id = ?1 AND context_view ->> 'start' > ?4;
+             UPDATE steps SET request = NULL WHERE started_at >= ?3 AND run_id IN (SELECT id FROM runs WHERE thread_id = ?1);
+             DELETE FROM request_pieces WHERE thread_id = ?1 AND key > (
+                 SELECT coalesce(max(first.key), 0) FROM runs JOIN steps ON run_id = runs.id
+                 JOIN request_pieces AS first ON first.thread_id = ?1 AND hash = substr(request, -32)
+                 WHERE runs.thread_id = ?1);
+             INSERT OR IGNORE INTO erasures VALUES (?2)",
+    )
+    .bind(thread.as_str())
+    .bind(message.id.as_str())
+    .bind(message.created_at.0)
+    .bind(message.depth)
+    .execute(self.db())
+    .await
+    .map(drop)
+    .stored()
+    }
+
     pub async fn begin_emptying_trash(&mut self, trashed_by: Timestamp) -> Result<()> {
         let query = sqlx::query("INSERT OR IGNORE INTO erasures SELECT id FROM threads WHERE trashed_at <= ?");
         query.bind(trashed_by.0).execute(self.db()).await.map(drop).stored()
@@ -49,7 +80,7 @@ impl Store {
         &self,
         remove_files: impl Fn(ThreadId) -> F,
     ) -> Result<()> {
-        let query = sqlx::query_scalar("SELECT thread_id FROM erasures");
+        let query = sqlx::query_scalar("SELECT id FROM erasures");
         let threads: Vec<String> = query.fetch_all(&self.writer).await.stored()?;
         if threads.is_empty() {
             return Ok(());
@@ -58,36 +89,44 @@ impl Store {
             remove_files(thread.clone().into()).await?;
             for step in BULK_STEPS {
                 while self.erase_step(step, thread).await? > 0 {
-                    // SQLite's lock is not fair: without a gap, another process would never get it.
-                    tokio::time::sleep(Duration::from_millis(1)).await;
+                    self.give_way().await;
                 }
             }
-            self.erase_step("DELETE FROM threads WHERE id = ?", thread).await?;
+            self.erase_step("DELETE FROM documents WHERE holder = ?1; DELETE FROM threads WHERE id = ?1", thread)
+                .await?;
         }
         let mut writer = self.write(Durability::Disk).await?;
         writer.drop_unused_revisions().await?;
-        sqlx::raw_sql(
-            "DELETE FROM deltas WHERE message_id NOT IN (SELECT id FROM messages);
-             DELETE FROM files WHERE hash NOT IN (SELECT hash FROM file_uses)",
-        )
-        .execute(writer.db())
-        .await
-        .stored()?;
+        writer.drop_unused_files().await?;
+        let strays = "DELETE FROM deltas WHERE message_id NOT IN (SELECT id FROM messages)";
+        sqlx::query(strays).execute(writer.db()).await.stored()?;
         writer.commit().await?;
+        self.compact().await?;
+        let done = "DELETE FROM erasures WHERE id IN (SELECT value FROM json_each(?))";
+        self.erase_step(done, &serde_json::json!(threads).to_string()).await.map(drop)
+    }
+
+    /// Gives back all the space that deleted rows took, and with it every trace of them.
+    pub async fn compact(&self) -> Result<()> {
+        self.merge_indexes().await?;
         // First, since the rewrite needs room on the disk, and is wasted while a reader holds on to the log.
         self.empty_log().await?;
         // `secure_delete` clears a row where it is. A row that SQLite once moved to balance its pages may also be in
-        // the unused middle of the page that it came from, and only a rewrite reaches that.
-        sqlx::raw_sql("VACUUM").execute(&self.writer).await.stored()?;
-        self.empty_log().await?;
-        let done = "DELETE FROM erasures WHERE thread_id IN (SELECT value FROM json_each(?))";
-        self.erase_step(done, &serde_json::json!(threads).to_string()).await.map(drop)
+        // the unused middle of the page that it came from, and only a rewrite reaches that. The copy that a rewrite
+        // goes through is an unnamed file in the home, since memory would have to hold the whole database.
+        let options = self.writer.connect_options().as_ref().clone();
+        let home = options.get_filename().with_file_name("").to_string_lossy().replace('\'', "''");
+        let rewrite = format!("PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '{home}'; VACUUM");
+        let mut connection = sqlx::SqliteConnection::connect_with(&options).await.stored()?;
+        sqlx::raw_sql(sqlx::AssertSqlSafe(rewrite)).execute(&mut connection).await.stored()?;
+        connection.close().await.stored()?;
+        self.empty_log().await
     }
 
     async fn erase_step(&self, sql: &'static str, parameter: &str) -> Result<u64> {
         let mut writer = self.write(Durability::Process).await?;
         let done = sqlx::query(sql).bind(parameter).execute(writer.db()).await.stored()?;
-        sqlx::raw_sql("PRAGMA incremental_vacuum").execute(writer.db()).await.stored()?;
+
         writer.commit().await?;
         Ok(done.rows_affected())
     }

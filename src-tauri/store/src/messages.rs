@@ -1,14 +1,19 @@
 use std::ops::Range;
 
 use bobbin_domain::{
-    CallState, Delta, Message, MessageId, MessageStatus, Part, Result, Role, ThreadId, ToolCall, word,
+    BranchKey, CallState, Delta, Message, MessageId, MessageStatus, Part, Result, Role, ThreadId, Timestamp, ToolCall,
+    word,
 };
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
 
+use crate::branches::with_path;
 use crate::columns::{Columns, Stored, not_found};
 use crate::{Reader, Writer};
+
+const PAGE_MESSAGES: u32 = 1000;
+const PAGE_BYTES: u32 = 4 << 20;
 
 /// Native items can be far larger than the message, and only a prompt needs them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +22,22 @@ pub enum Detail {
     WithNative,
 }
 
+/// Where a message stands.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub thread: ThreadId,
+    /// The branch that has it as its own.
+    pub segment: BranchKey,
+    pub depth: u32,
+}
+
+/// The first key of the day that a time is in.
+pub(crate) fn day_key(time: Timestamp) -> i64 {
+    (time.0 / Timestamp::DAY.as_millis() as i64).clamp(0, 1 << 24) << 24
+}
+
 /// A damaged value marks its own message, and the others load.
-fn message(row: SqliteRow) -> sqlx::Result<Message> {
+pub(crate) fn message(row: &SqliteRow) -> sqlx::Result<Message> {
     Ok(Message {
         id: row.id("id")?,
         depth: row.try_get("depth")?,
@@ -35,30 +54,18 @@ fn message(row: SqliteRow) -> sqlx::Result<Message> {
 }
 
 impl Reader {
-    /// How many messages the thread's current branch has, from the thread's start.
-    pub async fn length(&mut self, thread: &ThreadId) -> Result<u32> {
-        let query = sqlx::query_scalar("SELECT end_depth FROM threads JOIN branches ON key = branch WHERE id = ?");
-        query.bind(thread.as_str()).fetch_optional(self.db()).await.stored()?.ok_or_else(|| not_found("thread", thread))
-    }
-
-    /// A stretch of the thread's current branch, in order. One in progress has all that was saved of it.
-    pub async fn messages(&mut self, thread: &ThreadId, depths: Range<u32>, detail: Detail) -> Result<Vec<Message>> {
-        let mut messages = sqlx::query(
-            "WITH RECURSIVE path (key, parent, first_depth, end_depth) AS (
-                 SELECT key, parent, first_depth, end_depth FROM threads JOIN branches ON key = branch WHERE id = ?1
-                 UNION ALL
-                 SELECT branches.key, branches.parent, branches.first_depth, min(path.first_depth, path.end_depth)
-                 FROM path JOIN branches ON branches.key = path.parent WHERE path.first_depth > ?2
-             )
-             SELECT id, depth, role, status, run_id, author, spend, reasoning_ms, created_at, parts,
+    /// A stretch of the branch, in order. A message in progress has all that was saved of it.
+    pub async fn messages(&mut self, branch: BranchKey, depths: Range<u32>, detail: Detail) -> Result<Vec<Message>> {
+        let mut messages = sqlx::query(with_path!(
+            "SELECT id, depth, role, status, run_id, author, spend, reasoning_ms, created_at, parts,
                     iif(?4, native, NULL) AS native
-             FROM path CROSS JOIN messages ON branch = path.key AND depth >= ?2 AND depth < min(?3, path.end_depth)",
-        )
-        .bind(thread.as_str())
+             FROM path CROSS JOIN messages ON branch = path.key AND depth >= ?2 AND depth < min(?3, path.end_depth)"
+        ))
+        .bind(branch.0)
         .bind(depths.start)
         .bind(depths.end)
         .bind(detail == Detail::WithNative)
-        .try_map(message)
+        .try_map(|row| message(&row))
         .fetch_all(self.db())
         .await
         .stored()?;
@@ -69,16 +76,58 @@ impl Reader {
         Ok(messages)
     }
 
+    /// As [`Reader::messages`], of as long a start of `depths` as has a few megabytes. It moves `depths` on past them.
+    pub async fn next_messages(
+        &mut self,
+        branch: BranchKey,
+        depths: &mut Range<u32>,
+        detail: Detail,
+    ) -> Result<Vec<Message>> {
+        let start = depths.start;
+        let end = depths.end.min(start.saturating_add(PAGE_MESSAGES));
+        let full: Option<u32> = sqlx::query_scalar(with_path!(
+            "SELECT min(depth) FROM (
+                 SELECT depth, sum(octet_length(parts) + coalesce(octet_length(native), 0)) OVER (ORDER BY depth) AS size
+                 FROM path CROSS JOIN messages ON branch = path.key AND depth >= ?2 AND depth < min(?3, path.end_depth)
+             ) WHERE size > ?4"
+    ))
+    .bind(branch.0)
+    .bind(start)
+    .bind(end)
+    .bind(PAGE_BYTES)
+    .fetch_one(self.db())
+    .await
+    .stored()?;
+        depths.start = full.map_or(end, |depth| depth + 1);
+        self.messages(branch, start..depths.start, detail).await
+    }
+
     pub async fn message(&mut self, id: &MessageId) -> Result<Message> {
-        let query = sqlx::query("SELECT * FROM messages WHERE id = ?").bind(id.as_str()).try_map(message);
+        let query = sqlx::query("SELECT * FROM messages WHERE id = ?").bind(id.as_str()).try_map(|row| message(&row));
         let mut message = query.fetch_optional(self.db()).await.stored()?.ok_or_else(|| not_found("message", id))?;
         self.fold_deltas(&mut message).await?;
         Ok(message)
     }
 
-    pub async fn last_message(&mut self, thread: &ThreadId) -> Result<Option<Message>> {
-        let length = self.length(thread).await?;
-        Ok(self.messages(thread, length.saturating_sub(1)..length, Detail::WithNative).await?.pop())
+    pub async fn place(&mut self, id: &MessageId) -> Result<Place> {
+        sqlx::query_as(
+            "SELECT thread_id, branch, depth FROM messages JOIN branches ON branches.key = branch WHERE id = ?",
+        )
+        .bind(id.as_str())
+        .fetch_optional(self.db())
+        .await
+        .stored()?
+        .map(|(thread, segment, depth): (String, _, _)| Place {
+            thread: thread.into(),
+            segment: BranchKey(segment),
+            depth,
+        })
+        .ok_or_else(|| not_found("message", id))
+    }
+
+    pub async fn last_message(&mut self, branch: BranchKey) -> Result<Option<Message>> {
+        let length = self.length(branch).await?;
+        Ok(self.messages(branch, length.saturating_sub(1)..length, Detail::WithNative).await?.pop())
     }
 
     async fn fold_deltas(&mut self, message: &mut Message) -> Result<()> {
@@ -98,28 +147,57 @@ impl Reader {
 }
 
 impl Writer {
-    /// Adds the message to the end of the thread's current branch, and sets its depth.
-    pub async fn append_message(&mut self, thread: &ThreadId, message: &mut Message) -> Result<()> {
-        let depths: Vec<u32> = sqlx::query_scalar(
-            "INSERT INTO messages (id, branch, depth, role, status, run_id, author, created_at, parts)
-                 SELECT ?2, key, end_depth, ?3, ?4, ?5, ?6, ?7, ?8 FROM threads JOIN branches ON key = branch WHERE id = ?1;
-             UPDATE threads SET updated_at = ?7 WHERE id = ?1;
-             UPDATE branches SET end_depth = end_depth + 1 WHERE key = (SELECT branch FROM threads WHERE id = ?1)
-                 RETURNING end_depth - 1",
-        )
-        .bind(thread.as_str())
-        .bind(message.id.as_str())
-        .bind(word(&message.role))
-        .bind(word(&message.status))
-        .bind(message.run_id.as_ref().map(|id| id.as_str()))
-        .bind(message.author.as_ref().map(Json))
-        .bind(message.created_at.0)
-        .bind(Json(&message.parts))
-        .fetch_all(self.db())
-        .await
-        .stored()?;
-        message.depth = *depths.first().ok_or_else(|| not_found("thread", thread))?;
+    /// Adds the message to the end of the branch, sets its depth, and marks the thread as changed.
+    pub async fn append_message(&mut self, branch: BranchKey, message: &mut Message) -> Result<()> {
+        message.depth = self.insert_messages(branch, std::slice::from_ref(message), Some(message.created_at)).await?;
         Ok(())
+    }
+
+    /// Returns the depth of the first.
+    pub(crate) async fn insert_messages(
+        &mut self,
+        branch: BranchKey,
+        messages: &[Message],
+        changed_at: Option<Timestamp>,
+    ) -> Result<u32> {
+        let rows: Vec<_> = (messages.iter())
+            .map(|m| {
+                (
+                    day_key(m.created_at),
+                    &m.id,
+                    m.role,
+                    m.status,
+                    &m.run_id,
+                    &m.author,
+                    m.spend,
+                    m.reasoning_ms,
+                    m.created_at,
+                    &m.parts,
+                    &m.native,
+                )
+            })
+            .collect();
+        let depths: Vec<u32> = sqlx::query_scalar(
+            "INSERT INTO messages
+                 (key, branch, depth, id, role, status, run_id, author, spend, reasoning_ms, created_at, parts, native)
+             SELECT new.key + coalesce(
+                        (SELECT max(key) + 1 FROM messages WHERE key >= value ->> 0 AND key < (value ->> 0) + (1 << 24)),
+                        value ->> 0),
+                    ?1, end_depth + new.key, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5,
+                    value ->> 6, value ->> 7, value ->> 8, value ->> 9, value ->> 10
+             FROM branches, jsonb_each(?2) AS new WHERE branches.key = ?1;
+             UPDATE threads SET updated_at = ?4
+             WHERE ?4 IS NOT NULL AND id = (SELECT thread_id FROM branches WHERE key = ?1);
+             UPDATE branches SET end_depth = end_depth + ?3 WHERE key = ?1 RETURNING end_depth - ?3",
+    )
+    .bind(branch.0)
+    .bind(Json(rows))
+    .bind(messages.len() as i64)
+    .bind(changed_at.map(|time| time.0))
+    .fetch_all(self.db())
+    .await
+    .stored()?;
+        depths.first().copied().ok_or_else(|| not_found("branch", branch.0))
     }
 
     /// Lengthens a message in progress without rewriting it.

@@ -21,10 +21,7 @@ pub async fn bring_up_to_date(writer: &SqlitePool, file: &Path) -> Result<()> {
     });
     let _lock = locking.await.expect("locking does not panic").map_err(sqlx::Error::Io).stored()?;
     let version = version(writer).await?;
-    // Auto-vacuum can only be chosen before the first table; it lets an erase give space back.
-    let prepare = "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL";
-    sqlx::raw_sql(prepare).execute(writer).await.stored()?;
-
+    sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(writer).await.stored()?;
     let mut transaction = writer.begin_with("BEGIN IMMEDIATE").await.stored()?;
     let script = format!("{}\nPRAGMA user_version = {};", MIGRATIONS[version..].join("\n"), MIGRATIONS.len());
     sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut *transaction).await.stored()?;

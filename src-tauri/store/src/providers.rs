@@ -18,7 +18,7 @@ pub struct Learned {
     pub omit: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KnownModel {
     pub listed: Option<ModelInfo>,
     pub learned: Learned,

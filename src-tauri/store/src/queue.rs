@@ -59,12 +59,12 @@ impl Writer {
         .stored()
     }
 
-    pub async fn enqueue(&mut self, thread: &ThreadId, owner: &OwnerId, text: &str) -> Result<MessageId> {
+    pub async fn enqueue(&mut self, thread: &ThreadId, owner: Option<&OwnerId>, text: &str) -> Result<MessageId> {
         let id = MessageId::generate();
         sqlx::query("INSERT INTO queued_messages (id, thread_id, owner, text) VALUES (?, ?, ?, ?)")
             .bind(id.as_str())
             .bind(thread.as_str())
-            .bind(owner.as_str())
+            .bind(owner.map(OwnerId::as_str))
             .bind(text)
             .execute(self.db())
             .await

@@ -1,4 +1,4 @@
-use bobbin_domain::{MessageId, Result, Run, RunId, RunStatus, ThreadId, UndoState, word};
+use bobbin_domain::{BranchKey, MessageId, Result, Run, RunId, RunStatus, ThreadId, UndoState, word};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
@@ -23,6 +23,7 @@ fn run(row: SqliteRow) -> sqlx::Result<Run> {
         history: row.json("history")?,
         seq: row.try_get("seq")?,
         owner: row.optional_id("owner")?,
+        branch: BranchKey(row.try_get("branch")?),
     })
 }
 
@@ -36,6 +37,20 @@ impl Reader {
     pub async fn runs(&mut self, thread: &ThreadId) -> Result<Vec<Run>> {
         let query = sqlx::query("SELECT * FROM runs WHERE thread_id = ? ORDER BY key").bind(thread.as_str());
         query.try_map(run).fetch_all(self.db()).await.stored()
+    }
+
+    /// A page of them, oldest first.
+    pub async fn runs_after(&mut self, thread: &ThreadId, after: Option<&RunId>) -> Result<Vec<Run>> {
+        sqlx::query(
+            "SELECT * FROM runs WHERE thread_id = ? AND key > coalesce((SELECT key FROM runs WHERE id = ?), 0)
+             ORDER BY key LIMIT 200",
+        )
+        .bind(thread.as_str())
+        .bind(after.map(RunId::as_str))
+        .try_map(run)
+        .fetch_all(self.db())
+        .await
+        .stored()
     }
 
     pub async fn last_run(&mut self, thread: &ThreadId) -> Result<Option<Run>> {
@@ -65,8 +80,9 @@ impl Reader {
 impl Writer {
     pub async fn create_run(&mut self, run: &Run) -> Result<()> {
         sqlx::query(
-            "INSERT INTO runs (id, group_id, thread_id, resumes, revision_id, author, model, status, owner, history, spend)
-             VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+            "INSERT INTO runs (id, group_id, thread_id, resumes, revision_id, author, model, status, owner, history, spend,
+                               branch)
+             VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
         )
         .bind(run.id.as_str())
         .bind(run.thread_id.as_str())
@@ -76,8 +92,7 @@ impl Writer {
         .bind(Json(&run.model))
         .bind(word(&run.status))
         .bind(run.owner.as_ref().map(|owner| owner.as_str()))
-        .bind(Json(&run.history))
-        .bind(Json(&run.spend))
+        .bind(Json(&run.history)).bind(Json(&run.spend)).bind(run.branch.0)
         .execute(self.db())
         .await
         .map(drop)
@@ -108,6 +123,11 @@ impl Writer {
     pub async fn save_undo(&mut self, run: &RunId, state: UndoState) -> Result<()> {
         let query = sqlx::query("UPDATE runs SET undo = ? WHERE id = ?").bind(word(&state)).bind(run.as_str());
         query.execute(self.db()).await.map(drop).stored()
+    }
+
+    pub async fn forget_undo(&mut self, thread: &ThreadId) -> Result<()> {
+        let query = sqlx::query("UPDATE runs SET undo = NULL WHERE thread_id = ? AND undo = 'possible'");
+        query.bind(thread.as_str()).execute(self.db()).await.map(drop).stored()
     }
 
     /// Leaves the status alone, and returns it.

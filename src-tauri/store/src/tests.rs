@@ -10,31 +10,28 @@ async fn open() -> (TempDir, Store) {
 }
 
 async fn say(writer: &mut Writer, thread: &ThreadId, texts: &[&str]) {
+    let branch = writer.thread(thread).await.unwrap().branch;
     for text in texts {
-        writer.append_message(thread, &mut Message::new(Role::User, *text)).await.unwrap();
+        writer.append_message(branch, &mut Message::new(Role::User, *text)).await.unwrap();
     }
 }
 
 async fn thread_of(writer: &mut Writer, texts: &[&str]) -> ThreadId {
-    let thread = writer.create_thread(texts[0], &Recipient::default()).await.unwrap();
-    say(writer, &thread, texts).await;
-    thread
+    let thread = Thread::new(texts[0].into(), Recipient::default());
+    writer.create_thread(&thread, None).await.unwrap();
+    say(writer, &thread.id, texts).await;
+    thread.id
 }
 
 async fn texts(reader: &mut Reader, thread: &ThreadId, depths: std::ops::Range<u32>) -> Vec<String> {
-    reader.messages(thread, depths, Detail::Neutral).await.unwrap().iter().map(Message::text).collect()
+    let branch = reader.thread(thread).await.unwrap().branch;
+    reader.messages(branch, depths, Detail::Neutral).await.unwrap().iter().map(Message::text).collect()
 }
 
 async fn fork(writer: &mut Writer, thread: &ThreadId, depth: u32) {
-    sqlx::query(
-        "INSERT INTO branches (thread_id, parent, first_depth, end_depth) SELECT id, branch, ?2, ?2 FROM threads WHERE id = ?1;
-         UPDATE threads SET branch = last_insert_rowid() WHERE id = ?1",
-    )
-    .bind(thread.as_str())
-    .bind(depth)
-    .execute(writer.db())
-    .await
-    .unwrap();
+    let from = writer.thread(thread).await.unwrap().branch;
+    let branch = writer.fork(from, depth).await.unwrap();
+    writer.show_branch(branch).await.unwrap();
 }
 
 async fn step_in(writer: &mut Writer, thread: &ThreadId) -> StepId {
@@ -42,7 +39,7 @@ async fn step_in(writer: &mut Writer, thread: &ThreadId) -> StepId {
     let revision = writer.agents().await.unwrap().remove(0).revision;
     let author = Author { revision, agent: "A".into(), colour: Colour::Teal, provider: "P".into(), model: "m".into() };
     let model = ModelRef { provider: ProviderId::generate(), model: "m".into() };
-    let run = Run::queued(thread.clone(), author, model, OwnerId::generate());
+    let run = Run::queued(thread.clone(), BranchKey::default(), author, model, OwnerId::generate());
     let step = Step::begin(StepKind::MessageCreation, &run);
     writer.create_run(&run).await.unwrap();
     writer.save_step(&run.id, &step).await.unwrap();
@@ -65,7 +62,10 @@ async fn a_page_follows_the_current_branch_through_its_forks() {
     fork(&mut writer, &thread, 4).await;
     say(&mut writer, &thread, &["c4", "c5"]).await;
 
-    assert_eq!(writer.length(&thread).await.unwrap(), 6);
+    let branch = writer.thread(&thread).await.unwrap().branch;
+    assert_eq!(writer.length(branch).await.unwrap(), 6);
+    let second_of_two = |depth| Fork { depth, index: 1, count: 2 };
+    assert_eq!(writer.forks(branch, 0..7).await.unwrap(), [second_of_two(2), second_of_two(4)]);
     assert_eq!(texts(&mut writer, &thread, 0..99).await, ["a0", "a1", "b2", "b3", "c4", "c5"]);
     assert_eq!(texts(&mut writer, &thread, 1..5).await, ["a1", "b2", "b3", "c4"]);
 }
@@ -77,7 +77,8 @@ async fn a_damaged_message_is_flagged_and_the_others_load() {
     let thread = thread_of(&mut writer, &["one", "two", "three"]).await;
     sqlx::query("UPDATE messages SET parts = '[{\"ty' WHERE depth = 1").execute(writer.db()).await.unwrap();
 
-    let messages = writer.messages(&thread, 0..3, Detail::Neutral).await.unwrap();
+    let branch = writer.thread(&thread).await.unwrap().branch;
+    let messages = writer.messages(branch, 0..3, Detail::Neutral).await.unwrap();
     assert_eq!(messages[1].parts, [Part::Damaged]);
     assert_eq!((messages[0].text(), messages[2].text()), ("one".into(), "three".into()));
 }
@@ -112,10 +113,13 @@ async fn an_erase_that_was_only_begun_finishes_at_the_next_start_and_leaves_no_b
     let step = step_in(&mut writer, &erased).await;
     writer.save_request(&erased, &step, b"xyzzy").await.unwrap();
     writer.save_draft(Some(&erased), "xyzzy").await.unwrap();
-    writer.enqueue(&erased, &OwnerId::generate(), "xyzzy").await.unwrap();
+    writer.enqueue(&erased, None, "xyzzy").await.unwrap();
     writer.save_file(&erased, b"xyzzy").await.unwrap();
     let shared = writer.save_file(&erased, b"in both").await.unwrap();
     writer.save_file(&kept, b"in both").await.unwrap();
+    writer.commit().await.unwrap();
+    store.index_all().await.unwrap();
+    let mut writer = store.write(Durability::Disk).await.unwrap();
     writer.begin_erasing(&erased).await.unwrap();
     writer.commit().await.unwrap();
     assert_eq!(store.read().await.unwrap().threads(Shelf::All, None, 9).await.unwrap().len(), 1);
@@ -154,7 +158,7 @@ async fn only_revisions_that_a_run_used_outlive_an_edit() {
     let unused = writer.agents().await.unwrap().remove(0);
     writer.remove_agent(&used.id).await.unwrap();
 
-    assert_eq!(writer.revision(&used.revision).await.unwrap(), used.spec);
+    assert_eq!(writer.revision(&used.revision).await.unwrap().1, used.spec);
     assert!(writer.revision(&unused.revision).await.is_err());
 }
 

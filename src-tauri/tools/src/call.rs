@@ -114,6 +114,10 @@ impl Output {
         Self { note: Some(note.into()), ..Self::from(text.into()) }
     }
 
+    pub(crate) fn picture(media_type: &str, bytes: Vec<u8>, size: String) -> Self {
+        Self { images: vec![(media_type.into(), bytes)], ..Self::noted(format!("An image of {size} pixels."), size) }
+    }
+
     pub fn failure(text: String) -> Self {
         Self { is_error: true, ..text.into() }
     }

@@ -8,7 +8,7 @@ mod served;
 mod target;
 mod tool;
 
-pub use builtin::{BuiltIn, Group, built_in, built_ins};
+pub use builtin::{BuiltIn, FILE_SEARCH, Group, Recall, built_in, built_ins};
 pub use call::{Done, Line, Output, Plan, Request, Signal, Work};
 pub use own::check_own_tool;
 pub use scene::Scene;

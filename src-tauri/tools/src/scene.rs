@@ -6,7 +6,7 @@ use bobbin_access::{Http, Keys};
 use bobbin_domain::{ChangeKind, FileChange, Grant, RunId, WebSearch};
 use bobbin_folder::{Folder, Undo, Watch};
 
-use crate::Output;
+use crate::{Output, Recall};
 
 const FILE_TIME_LIMIT: Duration = Duration::from_secs(120);
 const MOST_PICTURES: usize = 8;
@@ -31,6 +31,8 @@ pub struct Scene {
     pub data: PathBuf,
     pub grants: Vec<Grant>,
     pub search: Option<WebSearch>,
+    /// `None` outside a thread.
+    pub recall: Option<Recall>,
     pub http: Arc<Http>,
     pub keys: Arc<Keys>,
 }
@@ -41,9 +43,20 @@ impl Scene {
         if let Some(picked) = &self.picked {
             return bobbin_folder::check_choice(picked, &self.data);
         }
-        let private = self.own.join("files");
+        let private = self.private();
         std::fs::create_dir_all(&private).map_err(|error| format!("The thread's folder cannot be made: {error}"))?;
         Ok(private)
+    }
+
+    /// The folder that the thread has until the user picks one. Its attachments are there either way.
+    pub fn private(&self) -> PathBuf {
+        self.own.join("files")
+    }
+
+    /// `folder`, unless only the attachments have that path.
+    pub(crate) fn holder_of(&self, path: &str, folder: Folder) -> Folder {
+        let elsewhere = (self.picked.is_some() && !folder.has(path)).then(|| Folder::open(self.private()).ok());
+        elsewhere.flatten().filter(|attachments| attachments.has(path)).unwrap_or(folder)
     }
 
     pub fn undo(&self) -> Undo {

@@ -27,12 +27,25 @@ pub struct Content {
 }
 
 impl Label {
-    /// Fails for a type that is not text, before it is downloaded.
+    pub fn may_be_document(self) -> bool {
+        self.is_html.is_none()
+    }
+
+    /// Fails for a type that Bobbin cannot read, before it is downloaded.
     pub fn read(content_type: Option<&str>) -> Result<Self, String> {
         let Some(kind) = content_type.and_then(media_type) else { return Ok(Self::default()) };
         let is_html = match (kind.type_().as_str(), kind.suffix().unwrap_or(kind.subtype()).as_str()) {
             _ if matches!(kind.subtype().as_str(), "html" | "xhtml") => Some(true),
-            (_, "octet-stream") => None,
+            (_, "octet-stream" | "pdf" | "x-pdf" | "msword") | ("image", "png" | "jpeg" | "gif" | "webp" | "bmp") => {
+                None
+            }
+            (_, subtype)
+                if ["vnd.openxmlformats", "vnd.ms-excel", "vnd.oasis"]
+                    .iter()
+                    .any(|office| subtype.starts_with(office)) =>
+            {
+                None
+            }
             ("text", _) | (_, "json" | "xml" | "yaml") => Some(false),
             (_, "javascript" | "x-javascript" | "x-ndjson" | "jsonl" | "x-yaml" | "toml" | "csv" | "sql" | "x-sh") => {
                 Some(false)

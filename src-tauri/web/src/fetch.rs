@@ -10,7 +10,7 @@ use crate::Site;
 use crate::content::{Content, Label};
 use crate::gate::{self, Allowed, Network, Route, System, Verdict};
 use crate::site::host;
-use crate::transfer::{Body, failure, header};
+use crate::transfer::{Body, DOCUMENT_BYTES, MOST_BYTES, failure, header};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const MOST_REDIRECTS: usize = 10;
@@ -20,6 +20,8 @@ const TYPES: &str = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9
 pub enum Fetched {
     /// `url` is where the redirects ended.
     Page { url: Url, title: Option<String>, markdown: String },
+    /// A PDF, an office document or an image.
+    Document { url: Url, bytes: Vec<u8> },
     /// Nothing was sent to `url`. Fetch it once `site` is approved.
     NeedsApproval { url: Url, site: Site },
 }
@@ -68,9 +70,16 @@ async fn read(url: Url, response: Response) -> Result<Fetched, String> {
         return Err(refusal(host(&url), response.status()));
     }
     let label = Label::read(header(&response, CONTENT_TYPE).as_deref())?;
-    let body = Body::read(response).await.map_err(|error| failure(host(&url), &error))?;
+    let most = if label.may_be_document() { DOCUMENT_BYTES } else { MOST_BYTES };
+    let body = Body::read(response, most).await.map_err(|error| failure(host(&url), &error))?;
     off_thread(move || {
-        let Content { title, markdown } = Content::read(&body.unpack()?, label, &url)?;
+        let mut body = body.unpack()?;
+        if label.may_be_document() && bobbin_documents::needs_parser(&body.bytes) {
+            let too_large = format!("That file is larger than {} MB. Download it with a command.", most / 1_000_000);
+            return if body.is_cut { Err(too_large) } else { Ok(Fetched::Document { url, bytes: body.bytes }) };
+        }
+        body.cut_to(MOST_BYTES);
+        let Content { title, markdown } = Content::read(&body, label, &url)?;
         Ok(Fetched::Page { url, title, markdown })
     })
     .await

@@ -67,7 +67,7 @@ pub async fn search(
 async fn ask(request: RequestBuilder, name: &str) -> Result<(StatusCode, Value), String> {
     let response = request.send().await.map_err(|error| failure(name, &error))?;
     let status = response.status();
-    let body = Body::read(response).await.map_err(|error| failure(name, &error))?;
+    let body = Body::read(response, crate::transfer::MOST_BYTES).await.map_err(|error| failure(name, &error))?;
     off_thread(move || Ok((status, serde_json::from_slice(&body.unpack()?.bytes).unwrap_or_default()))).await
 }
 

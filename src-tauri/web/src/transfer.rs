@@ -9,29 +9,33 @@ use reqwest::header::{CONTENT_ENCODING, HeaderName};
 
 pub const MOST_BYTES: usize = 5_000_000;
 
+pub const DOCUMENT_BYTES: usize = 50_000_000;
+
 pub struct Body {
     pub bytes: Vec<u8>,
     pub is_cut: bool,
     compression: String,
+    most: usize,
 }
 
 impl Body {
     /// Stops at the limit, however much more the server has.
-    pub async fn read(mut response: Response) -> reqwest::Result<Self> {
+    pub async fn read(mut response: Response, most: usize) -> reqwest::Result<Self> {
         let compression = header(&response, CONTENT_ENCODING).unwrap_or_default().to_ascii_lowercase();
         let mut bytes = Vec::new();
-        while bytes.len() <= MOST_BYTES
+        while bytes.len() <= most
             && let Some(chunk) = response.chunk().await?
         {
             bytes.extend_from_slice(&chunk);
         }
-        let is_cut = bytes.len() > MOST_BYTES;
-        bytes.truncate(MOST_BYTES);
-        Ok(Self { bytes, is_cut, compression })
+        let is_cut = bytes.len() > most;
+        bytes.truncate(most);
+        Ok(Self { bytes, is_cut, compression, most })
     }
 
     /// Blocks. The limit holds for the result too.
     pub fn unpack(self) -> Result<Self, String> {
+        let most = self.most;
         let source: Box<dyn Read> = match self.compression.as_str() {
             "gzip" | "x-gzip" => Box::new(MultiGzDecoder::new(&self.bytes[..])),
             "deflate" => Box::new(ZlibDecoder::new(&self.bytes[..])),
@@ -41,13 +45,18 @@ impl Body {
             _ => return Ok(self),
         };
         let mut bytes = Vec::new();
-        let outcome = source.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
+        let outcome = source.take(most as u64 + 1).read_to_end(&mut bytes);
         if outcome.is_err() && !self.is_cut && !self.bytes.is_empty() {
             return Err("The server's compressed answer is damaged. Try again.".into());
         }
-        let is_cut = self.is_cut || bytes.len() > MOST_BYTES;
-        bytes.truncate(MOST_BYTES);
-        Ok(Self { bytes, is_cut, compression: String::new() })
+        let is_cut = self.is_cut || bytes.len() > most;
+        bytes.truncate(most);
+        Ok(Self { bytes, is_cut, compression: String::new(), most })
+    }
+
+    pub fn cut_to(&mut self, most: usize) {
+        self.is_cut |= self.bytes.len() > most;
+        self.bytes.truncate(most);
     }
 }
 

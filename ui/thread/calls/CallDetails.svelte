@@ -12,7 +12,7 @@
   const output = $derived(whole ?? result?.output ?? "");
 
   async function save(hash: string): Promise<void> {
-    const file = await command("save_output", { hash });
+    const file = await command("save_stored", { hash, name: "output.txt" });
     if (file) toasts.show({ text: "Saved", detail: file });
   }
 </script>

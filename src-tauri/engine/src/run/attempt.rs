@@ -152,7 +152,7 @@ impl Runner {
             let spend = model.spend(recording.usage, recording.stated_cost);
             (recording.message.spend, recording.step.spend) = (Some(spend), Some(spend));
             self.charge(&mut writer, &spend, fitted.measure(recording.usage, &recording.message)).await?;
-            writer.save_context_view(&self.journal.run.thread_id, &fitted.view).await?;
+            writer.save_context_view(self.journal.run.branch, &fitted.view).await?;
         }
         let (message_status, step_status) = close.statuses();
         recording.end(&mut writer, &mut self.journal, message_status, step_status).await?;

@@ -90,15 +90,22 @@ impl Runner {
     /// What the user allows is read afresh, so that taking a grant or a tool away stops the very next call.
     async fn set_scene(&mut self) -> Result<Arc<Scene>> {
         let (mut reader, run) = (self.engine.store.read().await?, &self.journal.run);
-        let (thread, latest) =
-            (reader.thread(&run.thread_id).await?, reader.latest_revision(&run.author.revision).await?);
+        let (thread, latest) = (reader.thread(&run.thread_id).await?, reader.agent(&self.agent).await?);
         drop(reader);
-        if let Some(latest) = latest.filter(|latest| latest.tools != self.spec.tools) {
-            self.spec.tools = latest.tools;
+        if let Some(latest) = &latest {
+            self.toolbox.always_asks = !latest.is_trusted;
+        }
+        if let Some(latest) = latest.filter(|latest| latest.spec.tools != self.spec.tools) {
+            self.spec.tools = latest.spec.tools;
             self.gather_tools().await?;
         }
         self.folder.clone_from(&thread.folder);
-        Ok(Arc::new(Scene { search: self.toolbox.search.clone(), ..self.engine.scene(&self.journal.run.id, thread) }))
+        let (search, recall) = (self.toolbox.search.clone(), self.library.recall.clone());
+        let scene = Scene { search, recall, ..self.engine.scene(&self.journal.run.id, thread) };
+        if self.toolbox.uses_folder() {
+            self.engine.lay_out(std::mem::take(&mut self.library.to_lay_out), scene.private()).await?;
+        }
+        Ok(Arc::new(scene))
     }
 
     /// A call that has to wait for an earlier one is left out, unless it can be put to the user along with that.

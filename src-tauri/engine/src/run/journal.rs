@@ -175,7 +175,7 @@ impl Journal {
         if status == RunStatus::Cancelled && self.run.status != RunStatus::Cancelling {
             self.advance(RunStatus::Cancelling)?;
         }
-        if let Some(mut last) = writer.last_message(&self.run.thread_id).await? {
+        if let Some(mut last) = writer.last_message(self.run.branch).await? {
             let was_open = last.status == MessageStatus::InProgress;
             if was_open {
                 self.end_message(&mut last, MessageStatus::Incomplete);

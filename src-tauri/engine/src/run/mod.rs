@@ -6,6 +6,7 @@ mod calls;
 mod context;
 mod gate;
 mod journal;
+mod library;
 mod recording;
 mod results;
 mod toolbox;
@@ -14,13 +15,14 @@ mod working;
 use std::panic::AssertUnwindSafe;
 
 use bobbin_domain::{
-    AgentSpec, Error, ErrorCode, EventKind, IncompleteReason, Message, Result, RunId, RunStatus, Usage,
+    AgentId, AgentSpec, Error, ErrorCode, EventKind, IncompleteReason, Message, Result, RunId, RunStatus, Usage,
 };
 use bobbin_store::{Durability, Writer};
 use futures_util::FutureExt;
 use tokio_util::sync::CancellationToken;
 
 pub use self::journal::{Ending, Journal};
+use self::library::Library;
 use self::toolbox::Toolbox;
 pub use self::working::finish;
 use crate::Engine;
@@ -38,8 +40,10 @@ enum Turn {
 pub struct Runner {
     engine: Engine,
     journal: Journal,
+    agent: AgentId,
     spec: AgentSpec,
     toolbox: Toolbox,
+    library: Library,
     /// The folder that the user had picked when the last call was admitted.
     folder: Option<String>,
     stop: CancellationToken,
@@ -53,6 +57,7 @@ impl Runner {
     pub async fn launch(
         mut journal: Journal,
         writer: Writer,
+        agent: AgentId,
         spec: AgentSpec,
         calls: Option<Message>,
     ) -> Result<RunId> {
@@ -62,8 +67,17 @@ impl Runner {
         let used = journal.run.spend.usage.unwrap_or_default();
         // Before the commit, or the watch could take the run for one that was left behind.
         engine.local().runs.insert(id.clone(), ActiveRun { stop: stop.clone(), delay: None });
-        let runner =
-            Self { engine: engine.clone(), journal, spec, toolbox: Toolbox::default(), folder: None, stop, used };
+        let runner = Self {
+            engine: engine.clone(),
+            journal,
+            agent,
+            spec,
+            toolbox: Toolbox::default(),
+            library: Library::default(),
+            folder: None,
+            stop,
+            used,
+        };
         // In a task of its own, so that a caller who gives up cannot leave a run without a runner.
         let (started, has_started) = tokio::sync::oneshot::channel();
         engine.tasks.spawn(runner.live(writer, calls, started));
@@ -100,10 +114,14 @@ impl Runner {
         self.journal.commit_status(writer).await?;
 
         // The keyring can take its time, and Stop must not wait for it.
-        let opening = Model::open(&self.engine, &self.journal.run.model, self.spec.limits.context_window);
-        let Some(mut model) = self.stop.run_until_cancelled(opening).await.transpose()? else {
+        let opening = async {
+            let model = Model::open(&self.engine, &self.journal.run.model, self.spec.limits.context_window).await?;
+            Ok((Library::open(&self.engine, &self.journal.run, &self.agent, &model).await?, model))
+        };
+        let Some((library, mut model)) = self.stop.run_until_cancelled(opening).await.transpose()? else {
             return Ok(self.stopped());
         };
+        (self.toolbox.searches_files, self.library) = (library.is_searched, library);
         self.gather_tools().await?;
         self.toolbox.warm_up();
         let mut paused = false;

@@ -143,7 +143,7 @@ impl Recording {
         if !std::mem::replace(&mut self.is_stored, true) {
             self.message.created_at = Timestamp::now();
             self.step.message_id = Some(self.message.id.clone());
-            writer.append_message(&journal.run.thread_id, &mut self.message).await?;
+            writer.append_message(journal.run.branch, &mut self.message).await?;
             writer.save_step(&journal.run.id, &self.step).await?;
             journal.tell(EventKind::MessageStarted { message_id: self.message.id.clone() });
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bobbin_domain::{AgentSpec, Approval, CallState, Error, ErrorCode, McpServer, Result, ToolCall, ToolSpec};
 use bobbin_domain::{WebSearch, limits};
-use bobbin_tools::{Access, Plan, Request, Scene, Tool};
+use bobbin_tools::{Access, FILE_SEARCH, Plan, Request, Scene, Tool};
 use futures_util::future::join_all;
 
 use crate::Engine;
@@ -27,6 +27,10 @@ pub struct Toolbox {
     /// Servers that have failed in this run, and are not waited for again.
     missing: HashSet<String>,
     has_overflowed: bool,
+    /// Files that are too large to send bring `file_search` along.
+    pub searches_files: bool,
+    /// Of an imported agent that the user has not looked over.
+    pub always_asks: bool,
 }
 
 fn approval_for(spec: &AgentSpec, server: &McpServer, tool: &str) -> Option<Approval> {
@@ -49,6 +53,10 @@ impl Toolbox {
             problems = self.add_servers(engine, spec, servers.into_iter().map(|server| server.config)).await;
         }
         self.tools.retain(|(_, approval)| *approval != Approval::Off);
+        let is_missing =
+            |tool: &&Arc<Tool>| tool.spec.name == FILE_SEARCH.name && spec.grant(FILE_SEARCH.name).is_none();
+        let file_search = BUILT_IN.iter().filter(|_| self.searches_files).find(is_missing);
+        self.tools.splice(..0, file_search.map(|tool| (tool.clone(), Approval::Allow)));
         if self.tools.len() > limits::TOOLS_PER_AGENT && !std::mem::replace(&mut self.has_overflowed, true) {
             let (count, most) = (self.tools.len(), limits::TOOLS_PER_AGENT);
             problems.push(Error::invalid(format!(
@@ -104,6 +112,10 @@ impl Toolbox {
         }
     }
 
+    pub fn uses_folder(&self) -> bool {
+        self.tools.iter().any(|(tool, _)| tool.access() != Access::None)
+    }
+
     pub fn specs(&self) -> Vec<ToolSpec> {
         self.tools.iter().map(|(tool, _)| tool.spec.clone()).collect()
     }
@@ -125,6 +137,7 @@ impl Toolbox {
         let arguments =
             call.parsed_arguments().map_err(|error| format!("The arguments are not valid JSON: {error}"))?;
         let approved = if let CallState::Approved(proposal) = &call.state { Some((**proposal).clone()) } else { None };
-        tool.plan(Request { arguments, scene: scene.clone(), approval: *approval, approved }).await
+        let approval = if self.always_asks { Approval::Ask } else { *approval };
+        tool.plan(Request { arguments, scene: scene.clone(), approval, approved }).await
     }
 }

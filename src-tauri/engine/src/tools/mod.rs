@@ -8,7 +8,7 @@ mod search;
 mod servers;
 mod trial;
 
-use bobbin_domain::{Approval, Result, Target, ToolGrant};
+use bobbin_domain::{Approval, Result, Target, ToolGrant, same_name};
 use bobbin_store::Writer;
 use bobbin_tools::{Access, Group};
 use serde::Serialize;
@@ -23,7 +23,7 @@ pub use self::servers::ServerState;
 use self::servers::{check_tool, stored_server};
 pub use self::trial::Trial;
 use crate::Engine;
-use crate::agents::{same_name, unknown_name};
+use crate::agents::unknown_name;
 
 /// Tools that are given to an agent together.
 #[derive(Clone, Debug, Serialize, TS)]

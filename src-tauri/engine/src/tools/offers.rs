@@ -1,13 +1,13 @@
 //! What MCP servers offer the user, and not the model: prompts to send, and resources to attach.
 
-use bobbin_domain::{AgentSpec, Attachment, Error, Result};
+use bobbin_domain::{AgentSpec, Error, Result};
 use bobbin_mcp::{Prompt, Resource};
 use futures_util::future::join_all;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::Engine;
+use crate::{Engine, Upload};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(rename = "ServerOffers")]
@@ -40,11 +40,11 @@ impl Engine {
         Ok(self.connection(server).await?.server.prompt(prompt, arguments).await?.text)
     }
 
-    pub async fn resource(&self, server: &str, uri: &str) -> Result<Attachment> {
+    pub async fn resource(&self, server: &str, uri: &str) -> Result<Upload> {
         let read = self.connection(server).await?.server.read_resource(uri).await?;
         if !read.images.is_empty() || read.text.trim().is_empty() {
             return Err(Error::invalid(format!("{uri} holds no text, and only text can be attached.")));
         }
-        Ok(Attachment { name: uri.into(), text: read.text })
+        Ok(Upload { name: uri.into(), bytes: read.text.into() })
     }
 }

@@ -1,10 +1,10 @@
-use bobbin_domain::{FormField, OwnTool, Parameter, Result};
+use bobbin_domain::{FormField, OwnTool, Parameter, Result, same_name};
 use bobbin_tools::{Tool, check_own_tool, origin_of};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{ConnectorForm, TargetForm, take_from_agents};
-use crate::agents::{name_taken, same_name, unknown_name};
+use crate::agents::{name_taken, unknown_name};
 use crate::secrets::values;
 use crate::{Engine, Notice};
 

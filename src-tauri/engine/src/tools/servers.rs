@@ -1,7 +1,7 @@
 //! MCP servers as the user sets them up. `connections` runs them.
 
 use bobbin_domain::limits::clean_name;
-use bobbin_domain::{Error, FormField, McpServer, Result, SERVER_SEPARATOR, Secret};
+use bobbin_domain::{Error, FormField, McpServer, Result, SERVER_SEPARATOR, Secret, same_name};
 use bobbin_mcp::Status;
 use bobbin_store::{Reader, StoredServer};
 use bobbin_tools::origin_of;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{ConnectorForm, TargetForm, take_from_agents};
-use crate::agents::{name_taken, same_name, unknown_name};
+use crate::agents::{name_taken, unknown_name};
 use crate::secrets::values;
 use crate::{Engine, Notice};
 

@@ -48,7 +48,7 @@ fn an_enormous_line_is_cut_and_says_so() {
 fn what_is_not_text_gets_a_sentence() {
     let scene = Scene::with(&[("a/sales.xlsx", "PK\u{3}\u{4}\0\0"), ("empty", "")]);
     let read = |path| scene.folder.read(path, None, None);
-    assert!(read("a/sales.xlsx").unwrap_err().contains("spreadsheet. Use a command"));
+    assert!(read("a/sales.xlsx").unwrap_err().contains("binary file. Use a command"));
     assert!(read("missing").unwrap_err().contains("does not exist"));
     assert!(read("a").is_err());
     assert_eq!(read("empty").unwrap().note, "empty");

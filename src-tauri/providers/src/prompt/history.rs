@@ -88,7 +88,9 @@ impl<'a> Draft<'a> {
         for message in messages {
             let text = text_of(message);
             if message.role == Role::User {
-                turns.extend((!text.is_empty()).then_some(Turn::User(text, Vec::new())));
+                let (pictures, unseen) = sight.show(message.sights());
+                let text = unseen.map_or(text.clone(), |unseen| format!("{text}\n\n{unseen}").into());
+                turns.extend((!text.is_empty()).then_some(Turn::User(text, pictures)));
                 continue;
             }
             let native = self.native_of(message);

@@ -26,7 +26,7 @@ pub struct Prompt<'a> {
     pub instructions: &'a str,
     /// Any history. What a service would refuse is repaired in the request.
     pub messages: &'a [Message],
-    /// Of the images that tools returned in `messages`, those that may be sent. The model is told of the others.
+    /// Of the images that the user and tools gave in `messages`, those that may be sent. The model is told of the others.
     pub images: &'a Images,
     pub tools: &'a [ToolSpec],
     pub generation: &'a Generation,

@@ -70,7 +70,7 @@ impl<'a> Sight<'a> {
     /// Gives the room to the newest images.
     pub fn of(draft: &mut Draft<'a>) -> Self {
         let (prompt, mut room) = (draft.prompt, Room::of(draft));
-        let all: Vec<_> = prompt.messages.iter().flat_map(Message::tool_calls).flat_map(returned_by).collect();
+        let all: Vec<_> = prompt.messages.iter().flat_map(Message::sights).collect();
         let shown = all.into_iter().rev().filter_map(|image| {
             let picture = Picture::read(prompt.images.get(&image.file)?)?;
             let this = Parameter::image(&image.file);
@@ -82,10 +82,11 @@ impl<'a> Sight<'a> {
     }
 
     /// Those of `images` that are sent, and a sentence about any others.
-    pub fn show(&self, images: &[Image]) -> (Vec<Picture<'a>>, Option<String>) {
+    pub fn show<'b>(&self, images: impl IntoIterator<Item = &'b Image>) -> (Vec<Picture<'a>>, Option<String>) {
         let find =
             |image: &Image| self.0.iter().find(|(shown, _)| std::ptr::eq(*shown, image)).map(|(_, picture)| *picture);
-        let pictures: Vec<_> = images.iter().filter_map(find).collect();
+        let images: Vec<_> = images.into_iter().collect();
+        let pictures: Vec<_> = images.iter().copied().filter_map(find).collect();
         let note = match images.len() - pictures.len() {
             0 => None,
             1 => Some("(The user sees an image here that you cannot see.)".into()),

@@ -52,7 +52,8 @@ async fn play(job: Job) -> Result<String, String> {
     };
     Ok(match job {
         Job::Command { line, network, confined, time_limit } => {
-            let command = Command { line, folder, scratch, data, python, network, confined, time_limit };
+            let command =
+                Command { line, folder, scratch, data, python, attachments: None, network, confined, time_limit };
             format!("{:?}", command.run(print).await?)
         }
         Job::Program { command, arguments } => {

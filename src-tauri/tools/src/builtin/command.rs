@@ -153,6 +153,7 @@ impl Job {
             scratch: scene.own.join("scratch"),
             data: scene.data.clone(),
             python: python(scene),
+            attachments: Some(scene.private()).filter(|folder| folder.is_dir()),
             network: self.network,
             confined: self.confined,
             time_limit: Duration::from_secs(self.seconds as u64),

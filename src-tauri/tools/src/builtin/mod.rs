@@ -2,7 +2,10 @@ mod command;
 mod current_time;
 mod edit;
 mod read;
+mod recall;
 mod web;
+
+pub use recall::{FILE_SEARCH, Recall};
 
 use bobbin_domain::{Approval, ToolSpec};
 use futures_util::future::BoxFuture;
@@ -22,6 +25,7 @@ pub enum Group {
     Commands,
     Pages,
     Search,
+    History,
     Time,
     Own,
     Server,
@@ -29,12 +33,13 @@ pub enum Group {
 
 impl Group {
     /// Its title and a note, for the built-in ones.
-    pub const BUILT_IN: [(Self, &str, &str); 6] = [
+    pub const BUILT_IN: [(Self, &str, &str); 7] = [
         (Self::Reading, "Read files", "in the thread's folder"),
         (Self::Editing, "Change files", "changes can be undone"),
         (Self::Commands, "Run commands", "in a sandbox, without network"),
         (Self::Pages, "Read web pages", "asks before each new site"),
         (Self::Search, "Search the web", "through the service set under Tools"),
+        (Self::History, "Search the history", "what no longer fits; asks before other threads"),
         (Self::Time, "Check the time", "today's date and time, in any time zone"),
     ];
 }
@@ -56,7 +61,7 @@ pub struct BuiltIn {
     pub(crate) plan: fn(Request) -> BoxFuture<'static, Result<Plan, String>>,
 }
 
-static ALL: [&BuiltIn; 9] = [
+static ALL: [&BuiltIn; 11] = [
     &read::LIST_FILES,
     &read::READ_FILE,
     &read::SEARCH_FILES,
@@ -65,6 +70,8 @@ static ALL: [&BuiltIn; 9] = [
     &command::RUN_COMMAND,
     &web::FETCH_URL,
     &web::WEB_SEARCH,
+    &FILE_SEARCH,
+    &recall::SEARCH_HISTORY,
     &current_time::CURRENT_TIME,
 ];
 

@@ -1,5 +1,6 @@
+use bobbin_documents::{Content, FILE_BYTES, needs_parser};
 use bobbin_domain::Approval;
-use bobbin_folder::{Folder, Reading};
+use bobbin_folder::{Folder, Reading, page_of};
 use futures_util::future::BoxFuture;
 use serde_json::json;
 
@@ -27,7 +28,8 @@ pub static READ_FILE: BuiltIn = BuiltIn {
     subject: "path",
     default_approval: Approval::Allow,
     access: Access::Read,
-    description: "Reads a text file in the conversation's folder. A long file comes a part at a time.",
+    description: "Reads a file in the conversation's folder: text, PDF, Word, a spreadsheet or an image. A long file \
+                  comes a part at a time.",
     required: &["path"],
     properties: || {
         json!({
@@ -37,9 +39,8 @@ pub static READ_FILE: BuiltIn = BuiltIn {
         })
     },
     plan: |request| {
-        reading(request, "read a file", READ_FILE.name, |request, folder| {
-            folder.read(&request.text("path"), request.count("offset"), request.count("limit"))
-        })
+        let proposal = request.leave_to("read a file", READ_FILE.name, "");
+        Box::pin(std::future::ready(Ok(Plan::run(async move |_| read_file(request).await).unless_asking(proposal))))
     },
 };
 
@@ -59,11 +60,37 @@ pub static SEARCH_FILES: BuiltIn = BuiltIn {
     },
     plan: |request| {
         reading(request, "search the files", SEARCH_FILES.name, |request, folder| {
+            let folder = request.scene.holder_of(&request.text("path"), folder);
             folder.search(&request.text("query"), request.arguments["path"].as_str(), request.flag("regex"))
         })
     },
     ..READ_FILE
 };
+
+enum Opened {
+    Text(Reading),
+    Document(Vec<u8>),
+}
+
+async fn read_file(request: Request) -> Result<Output, String> {
+    let (path, offset, limit) = (request.text("path"), request.count("offset"), request.count("limit"));
+    let name = path.clone();
+    let opening = request.scene.in_folder(move |scene, folder| {
+        let folder = scene.holder_of(&path, folder);
+        match needs_parser(&folder.start(&path, 512)?) {
+            true => folder.bytes(&path, FILE_BYTES).map(Opened::Document),
+            false => folder.read(&path, offset, limit).map(Opened::Text),
+        }
+    });
+    let reading = match opening.await? {
+        Opened::Text(reading) => reading,
+        Opened::Document(bytes) => match bobbin_documents::read(&name, bytes.into()).await? {
+            Content::Text(document) => page_of(&name, &document.text(), offset, limit)?,
+            Content::Picture { media_type, bytes, note } => return Ok(Output::picture(media_type, bytes, note)),
+        },
+    };
+    Ok(Output::noted(reading.text, reading.note))
+}
 
 fn reading(
     request: Request,

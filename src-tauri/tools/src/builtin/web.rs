@@ -1,3 +1,4 @@
+use bobbin_documents::Content;
 use bobbin_domain::{Approval, Grant, Offer, Preview, Proposal, ProposalId, Source};
 use bobbin_web::{Fetched, Site};
 use serde_json::json;
@@ -17,7 +18,7 @@ pub static FETCH_URL: BuiltIn = BuiltIn {
     subject: "url",
     default_approval: Approval::Ask,
     access: Access::None,
-    description: "Reads a web page as Markdown. A long page comes a part at a time.",
+    description: "Reads a web page as Markdown, or a PDF, document or image. A long page comes a part at a time.",
     required: &["url"],
     properties: || {
         json!({
@@ -78,15 +79,19 @@ async fn plan_fetch(request: Request) -> Result<Plan, String> {
         return Ok(Plan::ask(proposal(&url, site)));
     }
     Ok(Plan::run(async move |_| {
-        Ok(match bobbin_web::fetch(url, &|site| may_read(&request, site)).await? {
-            Fetched::NeedsApproval { url, site } => Done::Ask(Box::new(proposal(&url, site))),
-            Fetched::Page { url, title, markdown } => {
-                let source = Source { url: url.into(), title: title.unwrap_or_default() };
-                let text =
-                    format!("{}\n{}\n\n{}", source.title, source.url, part_of(&markdown, request.count("offset")));
-                Output { sources: vec![source], ..text.trim_start().to_owned().into() }.into()
-            }
-        })
+        let (url, title, markdown) = match bobbin_web::fetch(url, &|site| may_read(&request, site)).await? {
+            Fetched::NeedsApproval { url, site } => return Ok(Done::Ask(Box::new(proposal(&url, site)))),
+            Fetched::Page { url, title, markdown } => (url, title, markdown),
+            Fetched::Document { url, bytes } => match bobbin_documents::read(url.as_str(), bytes.into()).await? {
+                Content::Text(document) => (url, None, document.text()),
+                Content::Picture { media_type, bytes, note } => {
+                    return Ok(Output::picture(media_type, bytes, note).into());
+                }
+            },
+        };
+        let source = Source { url: url.into(), title: title.unwrap_or_default() };
+        let text = format!("{}\n{}\n\n{}", source.title, source.url, part_of(&markdown, request.count("offset")));
+        Ok(Output { sources: vec![source], ..text.trim_start().to_owned().into() }.into())
     }))
 }
 

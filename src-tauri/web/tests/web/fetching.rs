@@ -32,7 +32,7 @@ async fn a_failure_says_what_happened() {
         (302, "location: file:///nothing", "Only http and https"),
         (404, "", "404 Not Found. Check the address"),
         (503, "", "Try again later"),
-        (200, "content-type: application/pdf", "application/pdf, which cannot be read"),
+        (200, "content-type: video/mp4", "video/mp4, which cannot be read"),
         (200, "content-type: application/octet-stream", "a binary file"),
         (200, "content-encoding: gzip", "damaged"),
         (200, "content-length: 100", "broke"),

@@ -1,5 +1,6 @@
 //! History is the record; the prompt is a view of it that fits the model's window and the run's budgets.
 
+mod attachments;
 mod estimate;
 mod pressure;
 mod room;
@@ -8,7 +9,7 @@ mod summary;
 mod view;
 
 use bobbin_domain::{ContextStrategy, ContextView, Generation, IncompleteReason, Message, Part, Role};
-use bobbin_domain::{Error, ErrorCode, ToolChoice, Usage};
+use bobbin_domain::{Error, ErrorCode, EventKind, Result, ToolChoice, Usage};
 use bobbin_providers::{ModelError, Remedy, Request};
 
 pub use self::pressure::Pressure;
@@ -90,15 +91,20 @@ impl Runner {
         if budgets.answer == Some(0) {
             return Ok(Fit::End(Ending::Incomplete(IncompleteReason::MaxCompletionTokens)));
         }
-        let thread = self.journal.run.thread_id.clone();
+        let (thread, branch) = (self.journal.run.thread_id.clone(), self.journal.run.branch);
+        let passages = self.unasked_passages(model).await?;
+        let given = self.library.instructions(model, self.toolbox.uses_folder());
         let (tools, instructions) =
-            (self.toolbox.specs(), format!("{}{}", self.spec.instructions, self.toolbox.instructions));
-        let fixed = estimate::text(&instructions) + tools.iter().map(estimate::tool).sum::<u64>();
+            (self.toolbox.specs(), format!("{}{given}{}", self.spec.instructions, self.toolbox.instructions));
+        let passage_tokens = passages.as_deref().map_or(0, estimate::text);
+        let instructions =
+            if self.spec.instructions.is_empty() { instructions.trim_start().to_owned() } else { instructions };
+        let fixed = passage_tokens + estimate::text(&instructions) + tools.iter().map(estimate::tool).sum::<u64>();
         let mut reader = self.engine.store.read().await?;
-        let mut view = self.view_to_build_on(model, reader.context_view(&thread).await?);
+        let mut view = self.view_to_build_on(model, reader.context_view(branch).await?);
         view.scale = pressure.scale_from(view.scale);
         let room = Room::new(model, &self.spec, fixed, &budgets, view.scale);
-        let selection = select(&mut reader, &thread, &room.bounds(view.start)).await?;
+        let selection = select(&mut reader, branch, &room.bounds(view.start, self.library.inline_bytes)).await?;
         drop(reader);
 
         if let Some(reason) = room.shortage(&selection)? {
@@ -111,12 +117,46 @@ impl Runner {
         (view.start, view.keeps_opening) = (selection.start, selection.keeps_opening());
         let (generation, length_limit) = self.generation(model, &budgets, &selection);
         let is_least = selection.is_least();
-        let messages = arrange(selection, summary::as_message(&view, &room), paused);
+        let mut messages = arrange(selection, summary::as_message(&view, &room), paused);
         let estimate = room.fixed + messages.iter().map(estimate::message).sum::<u64>();
         pressure.sending(estimate, is_least);
+        let question = messages.iter().rposition(|message| message.role == Role::User);
+        if let Some((text, question)) = passages.zip(question) {
+            messages[question].parts.push(Part::Text { text });
+        }
         let images = view::images_of(&messages, &self.engine.store).await?;
         let request = model.request(thread.as_str(), &instructions, &messages, &images, &tools, &generation);
+        if let Some(question) = messages.last().filter(|last| last.role == Role::User) {
+            self.tell_unseen(model, question, &request);
+        }
         Ok(Fit::Ready(Box::new(Fitted { request, view, length_limit, estimate, is_least })))
+    }
+
+    /// What `file_search` would find for the question, if the model cannot call it.
+    async fn unasked_passages(&self, model: &Model) -> Result<Option<String>> {
+        let (Some(recall), most @ 1..) = (&self.library.recall, self.library.unasked_passages(model)) else {
+            return Ok(None);
+        };
+        let last = self.engine.store.read().await?.last_message(recall.branch).await?;
+        let found = recall.passages(&last.map(|last| last.text()).unwrap_or_default(), most).await?;
+        Ok((!found.sources.is_empty()).then(|| format!("<passages from=\"the files\">\n{}\n</passages>", found.text)))
+    }
+
+    fn tell_unseen(&mut self, model: &Model, question: &Message, request: &Request) {
+        let (all, seen) = (question.sights().count(), question.sights().filter(|image| request.shows(image)).count());
+        let advice = match seen {
+            _ if seen == all => return,
+            0 => format!(
+                "{} cannot see images, so it was only told that there are some. Choose another model.",
+                model.info.id
+            ),
+            _ => format!(
+                "{} takes only {seen} of the {all} images. Send the others in a message of their own.",
+                model.info.id
+            ),
+        };
+        self.journal.tell(EventKind::ImagesUnseen { error: Error::invalid(advice) });
+        self.journal.show();
     }
 
     /// The agent's settings for this one call, and which limit an answer that is too long has then reached.

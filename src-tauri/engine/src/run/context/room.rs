@@ -69,8 +69,8 @@ impl Room {
         Self { fixed, summary, summary_request: beside(None), messages, most_messages, window: model.window(), budget }
     }
 
-    pub fn bounds(&self, floor: u32) -> Bounds {
-        Bounds { room: self.messages, floor, most_messages: self.most_messages }
+    pub fn bounds(&self, floor: u32, inline_bytes: u64) -> Bounds {
+        Bounds { room: self.messages, floor, most_messages: self.most_messages, inline_bytes }
     }
 
     /// Fails if the window cannot hold what no cut removes, and names the budget that cannot.

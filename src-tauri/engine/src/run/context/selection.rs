@@ -1,10 +1,10 @@
 //! Which messages a model is sent. Only as much history is read as can fit.
 
-use bobbin_domain::{Message, Result, Role, ThreadId};
+use bobbin_domain::{BranchKey, Message, Result, Role};
 use bobbin_store::{Detail, Reader};
 
 use super::estimate;
-use super::view::as_sent;
+use super::view::{Shares, as_sent};
 
 /// A cut fills this share of the room beside the opening, so the next is many turns away and caches stay warm.
 const FILL_AFTER_CUT: f64 = 0.6;
@@ -16,6 +16,7 @@ pub struct Bounds {
     /// Where the last prompt began. A cut only moves forward.
     pub floor: u32,
     pub most_messages: Option<usize>,
+    pub inline_bytes: u64,
 }
 
 #[derive(Debug, PartialEq)]
@@ -49,27 +50,30 @@ impl Selection {
 /// Walks back from `end` to `floor`, handing each message of the conversation to `take` until it declines.
 pub async fn walk_back(
     reader: &mut Reader,
-    thread: &ThreadId,
+    branch: BranchKey,
     depths: std::ops::Range<u32>,
-    room: u64,
+    shares: Shares,
     mut take: impl FnMut(Message) -> bool,
 ) -> Result<()> {
     let (mut end, mut page) = (depths.end, FIRST_PAGE);
     while end > depths.start {
         let start = end.saturating_sub(page).max(depths.start);
-        let messages = reader.messages(thread, start..end, Detail::WithNative).await?;
-        if !messages.into_iter().rev().filter(Message::counts).map(|message| as_sent(message, room)).all(&mut take) {
-            break;
+        let messages = reader.messages(branch, start..end, Detail::WithNative).await?;
+        for message in messages.into_iter().rev().filter(Message::counts) {
+            if !take(as_sent(reader, message, shares).await?) {
+                return Ok(());
+            }
         }
         (end, page) = (start, (page * 2).min(2048));
     }
     Ok(())
 }
 
-pub async fn select(reader: &mut Reader, thread: &ThreadId, bounds: &Bounds) -> Result<Selection> {
-    let length = reader.length(thread).await?;
+pub async fn select(reader: &mut Reader, branch: BranchKey, bounds: &Bounds) -> Result<Selection> {
+    let length = reader.length(branch).await?;
+    let shares = Shares { room: bounds.room, inline_bytes: bounds.inline_bytes };
     let (mut recent, mut tokens, mut is_whole) = (Vec::new(), 0, true);
-    walk_back(reader, thread, bounds.floor.min(length.saturating_sub(1))..length, bounds.room, |message| {
+    walk_back(reader, branch, bounds.floor.min(length.saturating_sub(1))..length, shares, |message| {
         is_whole = tokens <= bounds.room && bounds.most_messages.is_none_or(|most| recent.len() < most);
         if is_whole {
             tokens += estimate::message(&message);
@@ -86,20 +90,16 @@ pub async fn select(reader: &mut Reader, thread: &ThreadId, bounds: &Bounds) -> 
 
     let mut question = recent.iter().rfind(|message| message.role == Role::User).cloned();
     if question.is_none() {
-        walk_back(reader, thread, 0..first_depth(&recent), bounds.room, |message| {
+        walk_back(reader, branch, 0..first_depth(&recent), shares, |message| {
             question = Some(message).filter(|message| message.role == Role::User);
             question.is_none()
         })
         .await?;
     }
-    let opening = match bounds.most_messages {
-        None => reader
-            .messages(thread, 0..1, Detail::Neutral)
-            .await?
-            .pop()
-            .filter(Message::counts)
-            .map(|first| as_sent(first, bounds.room)),
-        Some(_) => None,
+    let first = reader.messages(branch, 0..1, Detail::Neutral).await?.pop();
+    let opening = match first.filter(|first| first.counts() && bounds.most_messages.is_none()) {
+        Some(first) => Some(as_sent(reader, first, shares).await?),
+        None => None,
     };
     Ok(cut(opening, question, recent, bounds.room))
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use bobbin_domain::{ContextView, EventKind, Message, Result, Role, Step, StepKind, StepStatus, ThreadId, Usage};
+use bobbin_domain::{BranchKey, ContextView, EventKind, Message, Result, Role, Step, StepKind, StepStatus, Usage};
 use bobbin_store::{Durability, Reader};
 
 use super::room::{Room, answer_reserve};
 use super::selection::walk_back;
+use super::view::Shares;
 use super::{Pressure, estimate};
 use crate::model::Model;
 use crate::run::Runner;
@@ -49,9 +50,9 @@ struct Backlog {
 }
 
 impl Backlog {
-    async fn read(reader: &mut Reader, thread: &ThreadId, depths: Range<u32>, portion: u64) -> Result<Self> {
+    async fn read(reader: &mut Reader, branch: BranchKey, depths: Range<u32>, portion: u64) -> Result<Self> {
         let (mut lines, mut tokens) = (Vec::new(), 0);
-        walk_back(reader, thread, depths, portion, |message| {
+        walk_back(reader, branch, depths, Shares { room: portion, inline_bytes: portion }, |message| {
             let line = estimate::truncated(&transcribe(&message), portion).to_owned();
             tokens += estimate::text(&line);
             lines.push((message.depth, line));
@@ -87,10 +88,9 @@ impl Runner {
         pressure: &mut Pressure,
         patience: &Patience,
     ) -> Result<bool, Setback> {
-        let (thread, instructions) = (self.journal.run.thread_id.clone(), instructions(room.summary));
+        let (branch, instructions) = (self.journal.run.branch, instructions(room.summary));
         let portion = room.summary_request.saturating_sub(room.summary + estimate::text(&instructions) + 32).max(16);
-        let mut backlog =
-            Backlog::read(&mut self.engine.store.read().await?, &thread, view.start..end, portion).await?;
+        let mut backlog = Backlog::read(&mut self.engine.store.read().await?, branch, view.start..end, portion).await?;
 
         while let Some(portion) = backlog.take_portion() {
             let earlier = text_of(view, room).map(|summary| format!("Earlier summary: {summary}\n\n"));
@@ -115,7 +115,7 @@ impl Runner {
                         view.summary = Some(estimate::truncated(summary.trim(), room.summary).to_owned());
                     }
                     view.start = backlog.next_depth().unwrap_or(end);
-                    writer.save_context_view(&thread, view).await?;
+                    writer.save_context_view(branch, view).await?;
                     step.spend = Some(*spend);
                 }
                 Err(failure) => step.error = Some(failure.error.clone()),

@@ -1,10 +1,10 @@
 //! A stored message as a model is to read it.
 
-use bobbin_domain::{Attachment, Message, Part, Result, trimmed};
+use bobbin_domain::{Message, Result, Role, trimmed};
 use bobbin_providers::Images;
-use bobbin_store::Store;
+use bobbin_store::{Reader, Store};
 
-use super::estimate;
+use super::{attachments, estimate};
 
 /// Less would tell a model nothing.
 const LEAST_BYTES: usize = 256;
@@ -13,13 +13,20 @@ const LEAST_IMAGES: usize = 3;
 const IMAGES_A_STEP: usize = 4;
 const UNDONE: &str = "\n[The user has since undone the changes that this call made to files.]";
 
+#[derive(Clone, Copy)]
+pub struct Shares {
+    /// In estimated tokens.
+    pub room: u64,
+    pub inline_bytes: u64,
+}
+
 /// Its results together take at most about half of `room`, so that the run that needs them can go on.
-pub fn as_sent(mut message: Message, room: u64) -> Message {
-    for part in &mut message.parts {
-        if let Part::Attachment(Attachment { name, text }) = part {
-            *part = Part::Text { text: format!("<attachment name={name:?}>\n{text}\n</attachment>") };
-        }
-    }
+pub async fn as_sent(
+    reader: &mut Reader,
+    mut message: Message,
+    Shares { room, inline_bytes }: Shares,
+) -> Result<Message> {
+    attachments::open(reader, &mut message, inline_bytes).await?;
     let share = room / 2 / message.tool_calls().count().max(1) as u64;
     for result in message.tool_calls_mut().filter_map(|call| call.ended_mut()) {
         if result.output.len() as u64 > share && estimate::text(&result.output) > share {
@@ -32,18 +39,21 @@ pub fn as_sent(mut message: Message, room: u64) -> Message {
             result.output.push_str(UNDONE);
         }
     }
-    message
+    Ok(message)
 }
 
-/// The bytes of the newest images that tools returned.
+/// The bytes of the newest images, and of all in the last question.
 pub async fn images_of(messages: &[Message], store: &Store) -> Result<Images> {
-    let all: Vec<_> =
-        messages.iter().flat_map(Message::tool_calls).flat_map(|call| call.result().images.clone()).collect();
+    let all: Vec<_> = messages.iter().flat_map(Message::sights).collect();
     let gone = all.len().saturating_sub(LEAST_IMAGES) / IMAGES_A_STEP * IMAGES_A_STEP;
+    let question = messages.iter().rfind(|message| message.role == Role::User);
     let mut images = Images::new();
-    for image in all.into_iter().skip(gone) {
-        let bytes = store.read().await?.file(&image.file).await?;
-        images.insert(image.file, bytes);
+    for image in all.into_iter().skip(gone).chain(question.into_iter().flat_map(Message::sights)) {
+        let mut reader = store.read().await?;
+        // An import may have named it without holding it.
+        if !images.contains_key(&image.file) && reader.file_size(&image.file).await?.is_some() {
+            images.insert(image.file.clone(), reader.picture(&image.file).await?);
+        }
     }
     Ok(images)
 }

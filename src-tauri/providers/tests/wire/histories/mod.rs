@@ -42,7 +42,7 @@ fn message() -> impl Strategy<Value = Message> {
         1 => text().prop_map(|text| Part::Reasoning { text }),
         3 => call().prop_map(Part::ToolCall),
         1 => Just(Part::Damaged),
-        1 => Just(Part::Image(Image { file: "f".into(), media_type: "image/png".into() })),
+        1 => Just(Part::Image(Image { file: "kept".into(), media_type: "image/png".into() })),
     ];
     (select(&[Role::User, Role::Assistant][..]), vec(part, 0..4)).prop_map(|(role, mut parts)| {
         parts.retain(|part| role == Role::Assistant || !matches!(part, Part::ToolCall(_)));
@@ -114,8 +114,7 @@ async fn any_history_gives_a_valid_request() {
             let spoken = messages.iter().filter(|message| message.role == Role::User).flat_map(Message::texts);
             prop_assert!(body.matches("Some words.").count() >= spoken.filter(|text| *text == "Some words.").count());
             prop_assert!(!body.contains("FOREIGN"));
-            let calls = messages.iter().flat_map(Message::tool_calls);
-            let returned: Vec<_> = calls.flat_map(|call| call.result().images.clone()).collect();
+            let returned: Vec<_> = messages.iter().flat_map(Message::sights).collect();
             let shown = returned.iter().filter(|image| image.file == "kept" && omit != "images").count().min(8);
             prop_assert_eq!(body.matches(PNG_START).count(), shown);
             prop_assert_eq!(body.contains("you cannot see"), shown < returned.len());

@@ -1,0 +1,229 @@
+//! Saving what an import reads. It gathers a little, and writes that in short transactions, so that chat goes on.
+
+use std::time::{Duration, Instant};
+
+use bobbin_domain::limits::NAME_CHARS;
+use bobbin_domain::{Error, ErrorCode, Message, Result, RunId, Thread};
+use bobbin_store::{Durability, Stem, Writer};
+
+use crate::backup::restore_unsent;
+use crate::format::{RunRecord, ThreadRecord, check_id};
+use crate::setup::Revision;
+use crate::{Report, Transfer};
+
+const GATHERED_BYTES: usize = 2 << 20;
+const LINE_MESSAGES: usize = 500;
+const TRANSACTION: Duration = Duration::from_millis(20);
+
+/// All that follows a thread belongs to it.
+pub enum Entry {
+    /// With the bytes of its unsent files.
+    Thread(Box<ThreadRecord>, Vec<Vec<u8>>),
+    /// Messages that follow each other, and the bytes of their files.
+    Line(Stem, Vec<Message>, Vec<Vec<u8>>),
+    Run(Box<RunRecord>, Box<Revision>),
+    Piece(Vec<u8>),
+    /// The rest of the thread cannot be read.
+    Broken(String),
+    /// What follows belongs to no thread.
+    End,
+}
+
+/// The thread that is being saved.
+struct Current {
+    record: ThreadRecord,
+    before: Option<Thread>,
+    messages: u64,
+    problem: Option<String>,
+}
+
+pub struct Intake<'a> {
+    transfer: &'a Transfer,
+    gathered: Vec<Entry>,
+    bytes: usize,
+    current: Option<Current>,
+    /// How many threads are now here, or were.
+    found: u64,
+    pub report: Report,
+}
+
+impl<'a> Intake<'a> {
+    pub fn new(transfer: &'a Transfer) -> Self {
+        Self { transfer, gathered: Vec::new(), bytes: 0, current: None, found: 0, report: Report::default() }
+    }
+
+    /// `bytes` is about its size. A line that only lengthens the last is joined to it.
+    pub async fn take(&mut self, entry: Entry, bytes: usize) -> Result<()> {
+        match (self.gathered.last_mut(), entry) {
+            (Some(Entry::Line(_, line, files)), Entry::Line(Stem { after, branch: None }, more, more_files))
+                if line.len() < LINE_MESSAGES && line.last().map(|last| &last.id) == after.as_ref() =>
+            {
+                line.extend(more);
+                files.extend(more_files);
+            }
+            (_, entry) => self.gathered.push(entry),
+        }
+        self.bytes += bytes + 200;
+        if self.bytes > GATHERED_BYTES { self.flush(false).await } else { Ok(()) }
+    }
+
+    /// Saves the rest, whatever ended the reading. Finding nothing is never a success.
+    pub async fn finish(mut self, reading: Result<()>, expects_threads: bool) -> Result<Report> {
+        self.report.cancelled = self.transfer.stop.is_cancelled();
+        self.flush(true).await?;
+        match reading {
+            Err(error) if error.code != ErrorCode::Cancelled => return Err(error),
+            _ if self.found > 0 || self.report.cancelled || !expects_threads => {}
+            _ => {
+                let first = self.report.remarks.first().map_or("It holds none.", String::as_str);
+                return Err(Error::invalid(format!("No conversation could be imported from this file. {first}")));
+            }
+        }
+        let store = &self.transfer.store;
+        while !self.transfer.stop.is_cancelled() && store.index_some().await? {
+            store.give_way().await;
+        }
+        Ok(self.report)
+    }
+
+    async fn flush(&mut self, is_last: bool) -> Result<()> {
+        let (store, mut entries) = (&self.transfer.store, std::mem::take(&mut self.gathered).into_iter());
+        self.bytes = 0;
+        loop {
+            let mut writer = store.write(if is_last { Durability::Disk } else { Durability::Process }).await?;
+            let began = Instant::now();
+            for entry in entries.by_ref() {
+                self.save(&mut writer, entry).await?;
+                if began.elapsed() > TRANSACTION {
+                    break;
+                }
+            }
+            if is_last && entries.len() == 0 {
+                self.end_thread(&mut writer).await?;
+                writer.drop_unused_files().await?;
+            }
+            writer.commit().await?;
+            store.give_way().await;
+            if entries.len() == 0 {
+                break;
+            }
+        }
+        // As it goes, so that the progress that is shown is that of all the work.
+        while !is_last && store.index_some().await? {
+            store.give_way().await;
+        }
+        Ok(())
+    }
+
+    async fn save(&mut self, writer: &mut Writer, mut entry: Entry) -> Result<()> {
+        if matches!(entry, Entry::Thread(..) | Entry::End) {
+            self.end_thread(writer).await?;
+        }
+        if let Entry::Thread(record, files) = entry {
+            let before = writer.thread(&record.thread.id).await.ok();
+            self.current = Some(Current { record: *record, before, messages: 0, problem: None });
+            let current = self.current.as_mut().expect("it was just set");
+            current.problem =
+                writer.apart(async |writer| current.begin(writer, files).await).await?.err().map(|error| error.message);
+        } else if let Some(current) = self.current.as_mut().filter(|current| current.problem.is_none()) {
+            current.problem = writer
+                .apart(async |writer| current.add(writer, &mut entry).await)
+                .await?
+                .err()
+                .map(|error| error.message);
+        }
+        Ok(())
+    }
+
+    async fn end_thread(&mut self, writer: &mut Writer) -> Result<()> {
+        let Some(Current { record: ThreadRecord { thread, current, .. }, before, messages, problem }) =
+            self.current.take()
+        else {
+            return Ok(());
+        };
+        let is_newer = before.as_ref().is_none_or(|before| before.updated_at < thread.updated_at);
+        if messages > 0 {
+            let shown = if let (Some(id), true) = (&current, is_newer) { writer.place(id).await.ok() } else { None };
+            if let Some(place) = shown.filter(|place| place.thread == thread.id) {
+                writer.show_branch(place.segment).await?;
+            }
+            if let Some(before) = &before {
+                let spend = if is_newer && thread.spend.usage.is_some() { &thread.spend } else { &before.spend };
+                writer.mark_merged(&thread.id, thread.updated_at, spend).await?;
+            }
+        }
+        self.report.messages += messages;
+        self.found += u64::from(problem.is_none() || messages > 0);
+        match (problem, before) {
+            (Some(problem), before) => {
+                let kept =
+                    if messages > 0 { format!(" Its first {messages} messages were kept.") } else { String::new() };
+                self.report.fail(&thread.title, &(problem + &kept));
+                if before.is_none() && messages == 0 && writer.thread(&thread.id).await.is_ok() {
+                    writer.begin_erasing(&thread.id).await?;
+                }
+            }
+            (None, None) => self.report.imported += 1,
+            (None, Some(_)) if messages > 0 => self.report.updated += 1,
+            (None, Some(_)) => self.report.skipped += 1,
+        }
+        Ok(())
+    }
+}
+
+impl Current {
+    async fn begin(&mut self, writer: &mut Writer, files: Vec<Vec<u8>>) -> Result<()> {
+        let ThreadRecord { thread, unsent, .. } = &mut self.record;
+        thread.title = thread.title.chars().map(|c| if c.is_control() { ' ' } else { c }).take(NAME_CHARS).collect();
+        check_id(thread.id.as_str())?;
+        if self.before.is_none() {
+            writer.create_thread(thread, None).await?;
+            for bytes in files {
+                writer.add_file(&bytes).await?;
+            }
+            restore_unsent(writer, Some(&thread.id), unsent).await?;
+        }
+        Ok(())
+    }
+
+    async fn add(&mut self, writer: &mut Writer, entry: &mut Entry) -> Result<()> {
+        let thread = &self.record.thread.id;
+        match entry {
+            Entry::Line(stem, line, files) => {
+                for bytes in files.drain(..) {
+                    writer.add_file(&bytes).await?;
+                }
+                let added = writer.graft(thread, std::mem::take(stem), line).await?;
+                // A run takes the last message of its branch for its own.
+                if added > 0 && writer.thread(thread).await?.live.is_some() {
+                    return Err(Error::invalid("An agent is at work in it. Import again when that has ended."));
+                }
+                self.messages += added as u64;
+            }
+            Entry::Run(record, revision) if !has_run(writer, &record.run.id).await => {
+                let RunRecord { run, steps } = &mut **record;
+                check_id(run.id.as_str())?;
+                run.thread_id = thread.clone();
+                writer.add_revision(&revision.revision, &revision.agent, &revision.spec).await?;
+                writer.create_run(run).await?;
+                writer.save_run_status(run).await?;
+                writer.save_run_progress(run).await?;
+                for one in steps {
+                    writer.save_step(&run.id, &one.step).await?;
+                    if let Some(root) = &one.request {
+                        writer.save_request_root(&one.step.id, root).await?;
+                    }
+                }
+            }
+            // A thread that gains nothing does not get back the requests that were dropped from it.
+            Entry::Piece(piece) if self.messages > 0 => writer.add_request_piece(thread, piece).await?,
+            Entry::Broken(why) => return Err(Error::invalid(why.as_str())),
+            Entry::Thread(..) | Entry::Run(..) | Entry::Piece(_) | Entry::End => {}
+        }
+        Ok(())
+    }
+}
+
+async fn has_run(writer: &mut Writer, id: &RunId) -> bool {
+    writer.run(id).await.is_ok()
+}

@@ -1,0 +1,41 @@
+//! Exports and imports, from the choice of their file on.
+
+use bobbin_domain::{Error, JobId, Result};
+use bobbin_engine::{BackupContents, Destination, Engine, ExportFormat, ExportScope, ImportReport};
+use tauri::{AppHandle, Manager};
+
+use crate::shell::Shell;
+use crate::{dialogs, preferences};
+
+pub async fn export(
+    app: &AppHandle,
+    engine: &Engine,
+    job: JobId,
+    scope: ExportScope,
+    format: ExportFormat,
+) -> Result<Option<String>> {
+    let name = engine.export_name(Some(&scope), format).await?;
+    dialogs::save(app, "Export", &name, |file| engine.export(job, scope, format, Destination::File(file))).await
+}
+
+pub async fn back_up(app: &AppHandle, engine: &Engine, job: JobId) -> Result<Option<String>> {
+    let name = engine.export_name(None, ExportFormat::Bobbin).await?;
+    dialogs::save(app, "Back up everything", &name, |file| engine.back_up(job, Destination::File(file))).await
+}
+
+pub async fn import(app: &AppHandle, engine: &Engine, job: JobId) -> Result<Option<ImportReport>> {
+    let Some(file) = dialogs::file(app, "Import").await else { return Ok(None) };
+    engine.import(job, file).await.map(Some)
+}
+
+pub async fn choose_backup(app: &AppHandle, engine: &Engine) -> Result<Option<BackupContents>> {
+    let Some(file) = dialogs::file(app, "Restore a backup").await else { return Ok(None) };
+    app.state::<Shell>().swap_backup(Some(file.clone()));
+    engine.inspect_backup(file).await.map(Some)
+}
+
+pub async fn restore(app: &AppHandle, engine: &Engine, job: JobId) -> Result<ImportReport> {
+    let file = app.state::<Shell>().swap_backup(None).ok_or_else(|| Error::invalid("Choose a backup first."))?;
+    let report = engine.restore(job, file).await?;
+    preferences::reload(app).map(|()| report)
+}

@@ -1,0 +1,166 @@
+//! Finding messages and titles.
+
+use bobbin_domain::{BranchKey, Message, Phrase, Query, Result, Thread, ThreadId, Timestamp};
+use serde::{Deserialize, Serialize};
+use sqlx::Row;
+use sqlx::sqlite::SqliteRow;
+use sqlx::types::Json;
+use ts_rs::TS;
+
+use crate::Reader;
+use crate::branches::with_path;
+use crate::columns::{Columns, Stored};
+use crate::messages::{day_key, message};
+use crate::threads::{select_threads, thread};
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+pub struct SearchFilter {
+    /// An agent's name: its answers, and what the user wrote in its threads.
+    pub agent: Option<String>,
+    pub since: Option<Timestamp>,
+    pub before: Option<Timestamp>,
+}
+
+/// Where a page of hits ended.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
+pub struct SearchCursor {
+    /// Whole words come first, and then the words that only begin so.
+    among_prefixes: bool,
+    key: i64,
+}
+
+pub struct Hit {
+    pub thread: ThreadId,
+    pub title: String,
+    pub message: Message,
+    /// Where the next page would begin.
+    pub cursor: SearchCursor,
+}
+
+/// Folded words hold no quote, so nothing that was typed can become FTS5's syntax.
+fn joined(query: &Query, with_prefixes: bool, between: &str) -> String {
+    let quoted = |Phrase { words, is_prefix }: &Phrase| {
+        format!("\"{}\"{}", words.join(" "), if *is_prefix && with_prefixes { "*" } else { "" })
+    };
+    query.phrases.iter().map(quoted).collect::<Vec<_>>().join(between)
+}
+
+pub(crate) fn any_of(query: &Query) -> String {
+    joined(query, true, " OR ")
+}
+
+fn hit(row: SqliteRow, among_prefixes: bool) -> sqlx::Result<Hit> {
+    let cursor = SearchCursor { among_prefixes, key: row.try_get("key")? };
+    Ok(Hit { thread: row.id("thread_id")?, title: row.try_get("title")?, message: message(&row)?, cursor })
+}
+
+impl Reader {
+    /// Newest first, so that the work is bounded by `limit`, however common the words are.
+    pub async fn search(
+        &mut self,
+        query: &Query,
+        filter: &SearchFilter,
+        after: Option<SearchCursor>,
+        limit: usize,
+    ) -> Result<Vec<Hit>> {
+        let whole = joined(query, false, " AND ");
+        let has_prefixes = query.phrases.iter().any(|phrase| phrase.is_prefix);
+        let begun = has_prefixes.then(|| format!("({}) NOT ({whole})", joined(query, true, " AND ")));
+        let tiers = [Some(whole).filter(|whole| !whole.is_empty()), begun];
+        let (since, before) =
+            (filter.since.unwrap_or(Timestamp(i64::MIN)), filter.before.unwrap_or(Timestamp(i64::MAX)));
+        let mut hits = Vec::new();
+        for (among_prefixes, expression) in [false, true].into_iter().zip(tiers) {
+            let is_done = hits.len() == limit || after.is_some_and(|after| after.among_prefixes && !among_prefixes);
+            let Some(expression) = expression.filter(|_| !is_done) else { continue };
+            let last = after.filter(|after| after.among_prefixes == among_prefixes).map_or(i64::MAX, |after| after.key);
+            let found = sqlx::query(
+                "WITH named AS MATERIALIZED (
+                     SELECT agent_id FROM revisions JOIN agents ON revision_id = revisions.id WHERE spec ->> 'name' = ?6
+                 )
+                 SELECT messages.key, messages.id, depth, role, status, run_id, author, reasoning_ms, messages.created_at,
+                        parts, thread_id, title
+                 FROM message_words(?1) AS found CROSS JOIN messages ON messages.key = found.rowid
+                 CROSS JOIN branches ON branches.key = messages.branch CROSS JOIN threads ON threads.id = thread_id
+                 WHERE found.rowid >= ?2 AND found.rowid < ?3 AND messages.created_at >= ?4 AND messages.created_at < ?5
+                   AND trashed_at IS NULL AND owner IS NULL AND status IN ('completed', 'incomplete')
+                   AND (?6 IS NULL OR iif(author IS NULL, recipient ->> 'agent' IN named, author ->> 'agent' = ?6
+                        OR author ->> 'revision' IN (SELECT id FROM revisions WHERE agent_id IN named)))
+                 ORDER BY found.rowid DESC LIMIT ?7",
+            )
+            .bind(expression)
+            .bind(day_key(since))
+            .bind(last.min(day_key(before.after(Timestamp::DAY)) + 1))
+            .bind(since.0)
+            .bind(before.0)
+            .bind(&filter.agent)
+            .bind((limit - hits.len()) as i64)
+            .try_map(|row| hit(row, among_prefixes));
+            hits.extend(found.fetch_all(self.db()).await.stored()?);
+        }
+        Ok(hits)
+    }
+
+    /// The messages that best match any of the query: those of the branch before depth `end`, and if `everywhere`,
+    /// those of other threads.
+    pub async fn recall(
+        &mut self,
+        query: &Query,
+        branch: BranchKey,
+        end: u32,
+        everywhere: bool,
+        limit: u32,
+    ) -> Result<Vec<Hit>> {
+        if query.phrases.is_empty() {
+            return Ok(Vec::new());
+        }
+        sqlx::query(with_path!(
+            ", best AS MATERIALIZED (
+                 SELECT messages.key, thread_id, title, bm25(message_words) AS score
+                 FROM message_words(?3) CROSS JOIN messages ON messages.key = message_words.rowid
+                 CROSS JOIN branches ON branches.key = messages.branch CROSS JOIN threads ON threads.id = thread_id
+                 WHERE status IN ('completed', 'incomplete') AND (
+                     depth < min(?4, (SELECT end_depth FROM path WHERE path.key = messages.branch))
+                     OR ?5 AND trashed_at IS NULL AND owner IS NULL
+                        AND thread_id != (SELECT thread_id FROM branches WHERE key = ?1))
+                 ORDER BY score LIMIT ?6
+             )
+             SELECT * FROM best CROSS JOIN messages USING (key) ORDER BY score"
+        ))
+        .bind(branch.0)
+        .bind(0)
+        .bind(any_of(query))
+        .bind(end)
+        .bind(everywhere)
+        .bind(limit)
+        .try_map(|row| hit(row, false))
+        .fetch_all(self.db())
+        .await
+        .stored()
+    }
+
+    /// Newest first.
+    pub async fn search_titles(&mut self, query: &Query, filter: &SearchFilter, limit: u32) -> Result<Vec<Thread>> {
+        let needle =
+            |Phrase { words, is_prefix }: &Phrase| format!(" {}{}", words.join(" "), if *is_prefix { "" } else { " " });
+        let needles: Vec<_> = query.phrases.iter().map(needle).collect();
+        let Some(longest) = needles.iter().max_by_key(|needle| needle.len()) else { return Ok(Vec::new()) };
+        sqlx::query(select_threads!(
+            "instr(title_words || ' ', ?) AND trashed_at IS NULL AND owner IS NULL
+             AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE NOT instr(title_words || ' ', value))
+             AND updated_at >= coalesce(?, updated_at) AND created_at < coalesce(?, created_at + 1)
+             AND (? IS NULL OR recipient ->> 'agent' IN (SELECT agent_id FROM revisions WHERE spec ->> 'name' = ?))"
+        ))
+        .bind(longest)
+        .bind(Json(&needles))
+        .bind(filter.since.map(|time| time.0))
+        .bind(filter.before.map(|time| time.0))
+        .bind(&filter.agent)
+        .bind(&filter.agent)
+        .bind(limit)
+        .try_map(thread)
+        .fetch_all(self.db())
+        .await
+        .stored()
+    }
+}

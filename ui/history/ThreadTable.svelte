@@ -1,0 +1,127 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { SvelteSet } from "svelte/reactivity";
+  import { call } from "../api/call";
+  import type { Shelf, Thread, ThreadId } from "../api/types";
+  import { onUpdate } from "../api/updates";
+  import { navigation } from "../app/navigation.svelte";
+  import { setup } from "../app/setup.svelte";
+  import { day } from "../kit/format";
+  import type { MenuItem } from "../kit/menu";
+  import { overlay } from "../kit/overlay.svelte";
+  import Problem from "../kit/Problem.svelte";
+  import { ThreadShelf } from "../sidebar/shelf.svelte";
+  import { bulkMenu, restore } from "../thread/actions";
+  import EraseDialog from "./EraseDialog.svelte";
+
+  let { shelf, empty }: { shelf: Shelf; empty: string } = $props();
+
+  const list = new ThreadShelf(untrack(() => shelf));
+  const ticked = new SvelteSet<ThreadId>();
+  /** What "select all" has ticked beyond the rows that are loaded. */
+  let unloaded = $state.raw<Thread[]>([]);
+  let lastTicked = 0;
+
+  const threads = $derived(list.threads ?? []);
+  const chosen = $derived(
+    [...new Map([...unloaded, ...threads].map((one) => [one.id, one])).values()].filter(({ id }) => ticked.has(id)),
+  );
+
+  $effect(() => onUpdate((update) => list.take(update)));
+
+  function tick(index: number, { shiftKey, currentTarget }: MouseEvent & { currentTarget: HTMLInputElement }): void {
+    const from = shiftKey ? lastTicked : index;
+    for (const { id } of threads.slice(Math.min(from, index), Math.max(from, index) + 1))
+      ticked[currentTarget.checked ? "add" : "delete"](id);
+    lastTicked = index;
+  }
+
+  async function tickAll(on: boolean): Promise<void> {
+    unloaded = on && list.hasMore ? await call("threads", { shelf, after: null, limit: 2 ** 32 - 1 }) : [];
+    ticked.clear();
+    if (on) for (const { id } of [...unloaded, ...threads]) ticked.add(id);
+  }
+
+  function actions(threads: Thread[]): MenuItem[] {
+    if (shelf !== "trash") return bulkMenu(threads);
+    return [
+      { label: "Restore", action: () => restore(threads.map(({ id }) => id)) },
+      { label: "Delete forever…", action: () => overlay.show(EraseDialog, { threads }) },
+    ];
+  }
+
+  function act({ action }: MenuItem): void {
+    action();
+    void tickAll(false);
+  }
+</script>
+
+{#if list.failure}<Problem failure={list.failure} />{/if}
+<div class="card">
+  {#if threads.length > 0}
+    <div class="bar card-row wrap">
+      <label class="grow row muted">
+        <input
+          type="checkbox"
+          aria-label="Select all"
+          indeterminate={chosen.length > 0 && chosen.length < threads.length}
+          bind:checked={() => chosen.length >= threads.length, tickAll}
+        />
+        {chosen.length > 0 ? `${chosen.length} selected` : "Select all"}
+      </label>
+      {#if chosen.length > 0}
+        {#each actions(chosen) as item (item.label)}<button class="button" onclick={() => act(item)}>
+            {item.label}
+          </button>{/each}
+      {:else if shelf === "trash"}
+        <button class="button" onclick={() => overlay.show(EraseDialog, {})}>Empty the trash…</button>
+      {/if}
+    </div>
+  {/if}
+  {#each threads as { id, title, project, archived, updated_at }, index (id)}
+    <div class="card-row">
+      <input
+        type="checkbox"
+        aria-label="Select {title}"
+        checked={ticked.has(id)}
+        onclick={(event) => tick(index, event)}
+      />
+      <button class="title grow ellipsis" onclick={() => navigation.openThread(id)}><bdi>{title}</bdi></button>
+      {#if archived && shelf !== "archived"}<span class="muted small">Archived</span>{/if}
+      {#if project && typeof shelf === "string"}<span class="chip">
+          <bdi class="ellipsis">{setup.projects.find((one) => one.id === project)?.name}</bdi>
+        </span>{/if}
+      <time class="muted small">{day(updated_at)}</time>
+    </div>
+  {:else}
+    <p class="card-row muted">{list.threads ? empty : "Loading…"}</p>
+  {/each}
+  {#if list.hasMore}<button class="card-row link" onclick={() => list.loadMore()}>Show more</button>{/if}
+</div>
+
+<style>
+  .bar {
+    position: sticky;
+    inset-block-start: -21px;
+    min-block-size: 46px;
+    gap: 6px;
+    border-radius: var(--radius) var(--radius) 0 0;
+    background: var(--raised);
+  }
+  .bar label {
+    gap: 10px;
+    white-space: nowrap;
+  }
+  .title {
+    align-self: stretch;
+  }
+  .title:hover {
+    text-decoration: underline;
+  }
+  .chip {
+    max-inline-size: 160px;
+  }
+  time {
+    flex: none;
+  }
+</style>

@@ -1,0 +1,67 @@
+import { call, coalesced } from "../api/call";
+import type { Target } from "../thread/open.svelte";
+
+const SEARCHED = ".plain, .markdown, .file-name";
+
+function textsIn(row: Element): Text[] {
+  const texts: Text[] = [];
+  const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const { parentElement } = walker.currentNode;
+    if (parentElement?.closest(SEARCHED) && !parentElement.closest("details")) texts.push(walker.currentNode as Text);
+  }
+  return texts;
+}
+
+/** `places` are in order, and count through all the texts. */
+function rangesOf(texts: Text[], places: [number, number][]): Range[] {
+  let [index, before] = [0, 0];
+  function point(at: number, isEnd: boolean): [Text, number] {
+    let text = texts[index] as Text;
+    while (index < texts.length - 1 && at - before >= text.length + Number(isEnd)) {
+      before += text.length;
+      text = texts[++index] as Text;
+    }
+    return [text, Math.max(0, Math.min(at - before, text.length))];
+  }
+  return places.map(([start, end]) => {
+    const range = new Range();
+    range.setStart(...point(start, false));
+    range.setEnd(...point(end, true));
+    return range;
+  });
+}
+
+/**
+ * Highlights the matches in the messages that are loaded, without touching their elements, and hands the target's to
+ * `show`, once. Returns the function that ends it.
+ */
+export function highlight(content: HTMLElement, target: Target, show: (what: Range | Element) => void): () => void {
+  let [isOn, isShown] = [true, false];
+  const paint = coalesced(async () => {
+    const rows = [...content.querySelectorAll<HTMLElement>("[data-depth]")];
+    const texts = rows.map(textsIn);
+    const joined = texts.map((own) => own.map((text) => text.data).join(""));
+    const places = await call("marks", { marking: target.marking, texts: joined });
+    if (!isOn) return;
+    const ranges = texts.map((own, index) => rangesOf(own, places[index] ?? []));
+    const at = rows.findIndex((row) => Number(row.dataset.depth) === target.depth);
+    const current = ranges[at]?.[target.nth] ?? ranges[at]?.at(-1);
+    // Missing before Safari 17.2, where the message is still brought into view.
+    if ("highlights" in CSS) {
+      CSS.highlights.set("match", new Highlight(...ranges.flat().slice(0, 5000)));
+      CSS.highlights.set("current-match", new Highlight(...(current ? [current] : [])));
+    }
+    const row = rows[at];
+    if (row && !isShown) show(current?.getClientRects().length ? current : row);
+    isShown ||= !!row;
+  });
+  const changes = new MutationObserver(paint);
+  changes.observe(content, { childList: true, subtree: true });
+  void paint();
+  return () => {
+    isOn = false;
+    changes.disconnect();
+    if ("highlights" in CSS) CSS.highlights.clear();
+  };
+}
