@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use bobbin_domain::{ModelRef, Recipient, Result, ThreadId};
+use bobbin_domain::{Effort, ModelRef, Overrides, Recipient, Result, ThreadId};
 use bobbin_engine::{Engine, Outgoing, Upload};
 
 use crate::stream::{Format, Terminal, exit_code};
@@ -57,13 +57,25 @@ pub struct Addressee {
     /// Erase the thread when this command ends
     #[arg(long, conflicts_with = "thread")]
     temporary: bool,
+    /// Use --agent and --model only for what this command sends, and leave the thread's as they are
+    #[arg(long)]
+    once: bool,
+    /// Reason this hard, for what this command sends
+    #[arg(long, value_parser = input::word::<Effort>)]
+    effort: Option<Effort>,
+    /// Follow the agent's own instructions, for what this command sends
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    instructions: String,
 }
 
 impl Addressee {
     pub async fn outgoing(self, engine: &Engine, text: String) -> Result<Outgoing> {
         let thread = self.thread.map(ThreadId::from);
+        let mut recipient = self.answerer.recipient(engine, thread.as_ref()).await?;
+        let Recipient { agent, model } = recipient.take_if(|_| self.once).unwrap_or_default();
         let mut outgoing = Outgoing {
-            recipient: self.answerer.recipient(engine, thread.as_ref()).await?,
+            recipient,
+            overrides: Overrides { agent, model, effort: self.effort, instructions: self.instructions },
             folder: self.folder.map(|folder| engine.check_folder(folder.as_ref())).transpose()?,
             project: project::id_of(engine, self.project).await?,
             temporary: self.temporary,
@@ -80,7 +92,7 @@ impl Addressee {
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  bobbin ask 'What is a bobbin?'\n  bobbin ask --attach report.pdf 'Summarise this'\n  bobbin ask --json --agent Editor - < draft.txt"
+    after_help = "Examples:\n  bobbin ask 'What is a bobbin?'\n  bobbin ask --attach report.pdf 'Summarise this'\n  bobbin ask '@Editor @Critic Is this title any good?'\n  bobbin ask --json --agent Editor - < draft.txt"
 )]
 pub struct Arguments {
     #[command(flatten)]
@@ -90,12 +102,19 @@ pub struct Arguments {
     /// Attach a resource of an MCP server
     #[arg(long, value_name = "SERVER=URI", value_parser = |text: &str| input::pair(text, '='))]
     resource: Vec<(String, String)>,
+    /// Put this saved prompt before the message
+    #[arg(long, value_name = "NAME")]
+    prompt: Option<String>,
     /// The message, or - to read it from standard input
     text: String,
 }
 
 pub async fn perform(terminal: &mut Terminal, arguments: Arguments) -> Result<ExitCode> {
-    let mut outgoing = arguments.addressee.outgoing(&terminal.engine, input::text_or_stdin(arguments.text)?).await?;
+    let mut text = input::text_or_stdin(arguments.text)?;
+    if let Some(name) = &arguments.prompt {
+        text = format!("{}\n\n{text}", terminal.engine.saved_prompt(name).await?.text).trim_end().into();
+    }
+    let mut outgoing = arguments.addressee.outgoing(&terminal.engine, text).await?;
     for (server, uri) in &arguments.resource {
         outgoing.attachments.push(terminal.engine.take_file(terminal.engine.resource(server, uri).await?).await?);
     }

@@ -1,7 +1,7 @@
 //! Puts approvals and a tool's questions to the person at the terminal.
 
-use bobbin_domain::{Diff, FormField, LineKind, Message, OpenQuestion, Preview, Proposal, Response, Result, plain};
-use bobbin_engine::Decision;
+use bobbin_domain::{Diff, FormField, LineKind, OpenQuestion, Preview, Response, Result, plain};
+use bobbin_engine::{Decision, WaitingCall};
 use serde_json::Map;
 
 use crate::keyboard::{self, Reply};
@@ -23,7 +23,7 @@ pub fn diff_text(diff: &Diff) -> String {
     lines.chain(diff.remark.iter().map(|remark| format!("({remark})\n"))).collect()
 }
 
-fn proposal_text(proposal: &Proposal) -> String {
+fn proposal_text(WaitingCall { agent, proposal, .. }: &WaitingCall) -> String {
     let undo = proposal.undo.as_ref().map(|undo| format!(" ({undo})")).unwrap_or_default();
     let preview = match &proposal.preview {
         Preview::Diff(diff) => diff_text(diff),
@@ -33,17 +33,19 @@ fn proposal_text(proposal: &Proposal) -> String {
     };
     let wish = format!("{} {}", proposal.action, proposal.subject);
     let cautions: String = proposal.cautions.iter().map(|caution| format!("! {caution}\n")).collect();
-    format!("The agent wants to {}{undo}:\n{preview}{cautions}", wish.trim_end())
+    format!("{agent} wants to {}{undo}:\n{preview}{cautions}", wish.trim_end())
 }
 
 /// Every call that waits, with the id by which it can be answered.
-pub fn waiting_text(messages: &[Message]) -> String {
-    let calls = messages.iter().flat_map(Message::tool_calls);
-    calls.filter_map(|call| Some(format!("\nCall {}. {}", call.id, proposal_text(call.awaited()?)))).collect()
+pub fn waiting_text(calls: &[WaitingCall]) -> String {
+    let is_unique = |call: &WaitingCall| calls.iter().filter(|other| other.call_id == call.call_id).count() == 1;
+    let id = |call: &WaitingCall| if is_unique(call) { call.call_id.clone() } else { call.proposal.id.to_string() };
+    calls.iter().map(|call| format!("\nCall {}. {}", id(call), proposal_text(call))).collect()
 }
 
-pub async fn ask_approval(proposal: &Proposal) -> Result<Asked<Decision>> {
-    output::aside(&proposal_text(proposal), false);
+pub async fn ask_approval(call: &WaitingCall) -> Result<Asked<Decision>> {
+    output::aside(&proposal_text(call), false);
+    let proposal = &call.proposal;
     let offers = proposal.offers.iter().zip(1..).map(|(offer, number)| format!("  {number}: {}\n", offer.label));
     output::aside(&offers.collect::<String>(), false);
     let number = if proposal.offers.is_empty() { "" } else { " a number," };

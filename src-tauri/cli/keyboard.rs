@@ -103,7 +103,7 @@ pub fn stop_on_interrupt(engine: Engine, run: RunId) -> Result<JoinHandle<()>> {
                 std::process::exit(crate::stream::STOPPED_SHORT.into());
             }
         };
-        let (_a_run_that_cannot_be_saved_ends_by_itself, ()) = tokio::join!(engine.stop(&run), insisting);
+        let (_a_run_that_cannot_be_saved_ends_by_itself, ()) = tokio::join!(engine.stop_group(&run), insisting);
     }))
 }
 

@@ -1,13 +1,16 @@
 //! The terminal: arguments and printing, over the same engine as the window.
 
 mod agent;
+mod agent_fields;
 mod ask;
 mod chat;
 mod connector;
 mod consent;
 mod files;
 mod find;
+mod guardrail;
 mod input;
+mod keepsakes;
 mod keyboard;
 mod mcp;
 mod message;
@@ -16,6 +19,7 @@ mod printer;
 mod project;
 mod provider;
 mod run;
+mod run_sheet;
 mod search;
 mod settings;
 mod storage;
@@ -24,6 +28,7 @@ mod thread;
 mod tool;
 mod transfer;
 mod undo;
+mod usage;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -65,6 +70,18 @@ enum Noun {
     /// Agents: a model with instructions and tools
     #[command(subcommand)]
     Agent(Box<agent::Verb>),
+    /// Rules that block or redact an agent's input, output and tool calls
+    #[command(subcommand)]
+    Guardrail(guardrail::Verb),
+    /// Agent Skills: instructions and files that load on demand
+    #[command(subcommand)]
+    Skill(keepsakes::SkillVerb),
+    /// The notes that an agent keeps
+    #[command(subcommand)]
+    Memory(keepsakes::MemoryVerb),
+    /// Saved prompts
+    #[command(subcommand)]
+    Prompt(keepsakes::PromptVerb),
     /// Tools, and making your own
     #[command(subcommand)]
     Tool(Box<tool::Verb>),
@@ -97,6 +114,8 @@ enum Noun {
     Restore(transfer::Restore),
     /// Show what takes the space, and give some back
     Storage(storage::Arguments),
+    /// Show tokens and cost by day, agent and model
+    Usage(usage::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -147,6 +166,11 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
         Noun::Run(verb) => run::perform(&mut terminal, verb).await,
         Noun::Provider(verb) => provider::perform(&engine, verb).await.map(done),
         Noun::Agent(verb) => agent::perform(&engine, *verb).await.map(done),
+        Noun::Guardrail(verb) => guardrail::perform(&engine, verb).await.map(done),
+        Noun::Skill(verb) => keepsakes::skill(&engine, verb).await.map(done),
+        Noun::Memory(verb) => keepsakes::memory(&engine, verb).await.map(done),
+        Noun::Prompt(verb) => keepsakes::prompt(&engine, verb).await.map(done),
+        Noun::Usage(arguments) => usage::perform(&engine, arguments).await.map(done),
         Noun::Tool(verb) => tool::perform(&engine, *verb).await.map(done),
         Noun::Mcp(verb) => mcp::perform(&engine, *verb).await.map(done),
         Noun::Search(verb) => search::perform(&engine, verb).await.map(done),

@@ -55,21 +55,21 @@ impl Verb {
 
 pub async fn perform(terminal: &mut Terminal, verb: Verb) -> Result<ExitCode> {
     let engine = terminal.engine.clone();
-    let run = match verb {
+    let runs = match verb {
         Verb::Edit { message, text, .. } => engine.edit_message(&message.into(), input::text_or_stdin(text)?).await?,
         Verb::Regenerate { message, answerer, .. } => {
             let message = MessageId::from(message);
             let recipient = answerer.recipient(&engine, Some(&engine.reveal(&message).await?.thread)).await?;
-            Some(engine.regenerate(&message, recipient).await?)
+            engine.regenerate(&message, recipient).await?
         }
         Verb::Branch { message, number } => {
             let spot = engine.reveal(&message.into()).await?;
             if let Some(number) = number {
                 engine.take_way(&spot.thread, spot.depth, number as usize - 1).await?;
             }
-            None
+            Vec::new()
         }
-        Verb::Fork { message } => output::line(engine.fork_thread(&message.into()).await?).map(|()| None)?,
+        Verb::Fork { message } => output::line(engine.fork_thread(&message.into()).await?).map(|()| Vec::new())?,
         Verb::Delete { message, yes } => {
             keyboard::confirm(
                 yes,
@@ -77,9 +77,8 @@ pub async fn perform(terminal: &mut Terminal, verb: Verb) -> Result<ExitCode> {
                 "Nothing was erased.",
             )
             .await?;
-            engine.delete_message(&message.into()).await.map(|()| None)?
+            engine.delete_message(&message.into()).await.map(|()| Vec::new())?
         }
     };
-    let Some(run) = run else { return Ok(ExitCode::SUCCESS) };
-    terminal.follow(&run).await.map(exit_code)
+    terminal.follow_all(&runs).await.map(exit_code)
 }

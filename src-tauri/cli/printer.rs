@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{IsTerminal, stderr, stdout};
 
-use bobbin_domain::{Event, EventKind, MessageStatus, Result, Timestamp, trimmed, word};
+use bobbin_domain::{Event, EventKind, MessageStatus, Result, RunId, Timestamp, trimmed, word};
 
 use crate::output;
 
@@ -21,13 +21,32 @@ enum OpenLine {
 #[derive(Default)]
 pub struct Printer {
     open_line: Option<OpenLine>,
+    speaker: Option<(RunId, String)>,
     /// What each working call has had printed.
     streamed: HashMap<String, String>,
 }
 
 impl Printer {
     pub fn print(&mut self, event: &Event) -> Result<()> {
+        let is_inner = event.consulted_by.is_some();
         let note = match &event.kind {
+            // Its answer comes as the result of the call that consulted it.
+            EventKind::TextDelta { .. }
+            | EventKind::ReasoningDelta { .. }
+            | EventKind::MessageOutput { .. }
+            | EventKind::RunStatus { .. }
+            | EventKind::AgentUpdated { .. }
+                if is_inner =>
+            {
+                return Ok(());
+            }
+            EventKind::AgentUpdated { agent } => match self.speaker.replace((event.run_id.clone(), agent.clone())) {
+                Some((run, before)) if run == event.run_id && before != *agent => format!("Handed over to {agent}."),
+                _ => return Ok(()),
+            },
+            EventKind::Guardrail { rule, stage, action } => {
+                format!("Guardrail “{rule}”: {} on {}.", word(action), word(stage))
+            }
             EventKind::TextDelta { text, .. } => {
                 self.write_on(Some(OpenLine::Answer))?;
                 self.open_line = Some(OpenLine::Answer).filter(|_| !text.ends_with('\n'));
@@ -85,7 +104,7 @@ impl Printer {
         if stdout().is_terminal() {
             self.write_on(None)?;
         }
-        output::aside(&format!("{note}\n"), true);
+        output::aside(&format!("{}{note}\n", if is_inner { "  " } else { "" }), true);
         Ok(())
     }
 

@@ -2,7 +2,7 @@ use bobbin_domain::{Result, Settings};
 use bobbin_engine::Engine;
 use serde_json::json;
 
-use crate::{keyboard, output};
+use crate::{input, keyboard, output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,6 +18,9 @@ pub struct Arguments {
     /// Move unpinned threads to the trash once nobody has touched them for this long
     #[arg(long, value_name = "DAYS", conflicts_with = "no_retention")]
     retention_days: Option<u32>,
+    /// Instructions for every agent, or - to read them from standard input
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    about_me: Option<String>,
     /// Keep threads for good
     #[arg(long)]
     no_retention: bool,
@@ -34,6 +37,7 @@ pub async fn perform(engine: &Engine, arguments: Arguments) -> Result<()> {
         model_titles: arguments.model_titles.unwrap_or(before.model_titles),
         monthly_budget: arguments.monthly_budget.or(before.monthly_budget).filter(|_| !arguments.no_monthly_budget),
         retention_days: arguments.retention_days.or(before.retention_days).filter(|_| !arguments.no_retention),
+        about_me: arguments.about_me.map(input::text_or_stdin).transpose()?.unwrap_or_else(|| before.about_me.clone()),
         ..before.clone()
     };
     if let Some(days @ 1..) = arguments.retention_days {
@@ -58,6 +62,7 @@ pub async fn perform(engine: &Engine, arguments: Arguments) -> Result<()> {
         ("Model titles", Some(settings.model_titles.to_string())),
         ("Monthly budget", settings.monthly_budget.map(|amount| format!("${amount:.2}"))),
         ("Retention", Some(settings.retention_days.map_or("off".into(), |days| format!("{days} days")))),
+        ("About me", Some(settings.about_me)),
         ("This month", Some(output::spend(&month))),
     ])
 }

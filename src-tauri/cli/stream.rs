@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use bobbin_domain::{ErrorCode, EventKind, Message, Part, Result, RunId, RunStatus};
-use bobbin_domain::{OpenQuestion, Response, ThreadId, ToolCall, UndoState};
+use bobbin_domain::{ErrorCode, Event, EventKind, Message, Part, Result, RunId, RunStatus};
+use bobbin_domain::{OpenQuestion, Response, ThreadId, UndoState};
 use bobbin_engine::{Engine, Notice, Notices, Outgoing, Sent};
 use tokio::signal::ctrl_c;
 
@@ -44,30 +44,48 @@ pub struct Terminal {
     pub notices: Notices,
     format: Format,
     printer: Printer,
+    /// Events of the runs beside the one that is being printed.
+    for_later: Vec<Event>,
 }
 
 impl Terminal {
     pub fn new(engine: Engine, notices: Notices, format: Format) -> Self {
-        Self { engine, notices, format, printer: Printer::default() }
+        Self { engine, notices, format, printer: Printer::default(), for_later: Vec::new() }
     }
 
-    /// Sends the message, waiting for its turn if it has to, and follows its run.
+    /// Sends the message, waiting for its turn if it has to, and follows its runs.
     pub async fn send(&mut self, outgoing: Outgoing) -> Result<(ThreadId, RunStatus)> {
-        let (thread, run) = match self.engine.send(outgoing).await? {
-            Sent::Started { thread, run } => (thread, run),
+        let (thread, runs) = match self.engine.send(outgoing).await? {
+            Sent::Started { thread, runs } => (thread, runs),
             Sent::Queued { thread, message } => {
                 output::note("Queued: waiting for the thread's current run to end.");
                 tokio::select! {
-                    run = self.engine.wait_for_turn(&thread, &message) => (thread, run?),
-                    _ = ctrl_c() => {
-                        self.engine.take_back(&thread, &message).await?;
-                        output::note("Not sent. The message is kept as the thread's draft.");
-                        return Ok((thread, RunStatus::Cancelled));
-                    }
+                 runs = self.engine.wait_for_turn(&thread, &message) => (thread, runs?),
+                 _ = ctrl_c() => {
+                  self.engine.take_back(&thread, &message).await?;
+                  output::note("Not sent. The message is kept as the thread's draft.");
+                  return Ok((thread, RunStatus::Cancelled));
+                 }
                 }
             }
         };
-        Ok((thread, self.follow(&run).await?))
+        Ok((thread, self.follow_all(&runs).await?))
+    }
+
+    /// Runs that work side by side are printed one after the other. Returns the first status that is not completed.
+    pub async fn follow_all(&mut self, runs: &[RunId]) -> Result<RunStatus> {
+        let (mut worst, is_headed) = (RunStatus::Completed, runs.len() > 1 && !self.format.is_json());
+        for run in runs {
+            if is_headed {
+                output::line(format_args!("── {}", self.engine.run_report(run).await?.run.author.agent))?;
+            }
+            let status = self.follow(run).await?;
+            worst = if worst == RunStatus::Completed { status } else { worst };
+            if is_headed {
+                output::aside(&format!("Go on from this one with: bobbin run pick {run}\n"), true);
+            }
+        }
+        Ok(worst)
     }
 
     /// Prints the run until it ends, or waits for an approval that nobody is here to give.
@@ -93,19 +111,26 @@ impl Terminal {
 
     /// Until no process works on the run, and all that it has told is printed.
     async fn print_until_rest(&mut self, run: &RunId) -> Result<RunStatus> {
-        let mut status = RunStatus::Queued;
-        while status.has_owner() || !self.notices.is_empty() {
-            let event = match self.notices.recv().await {
-                Some(Notice::Run(event)) if event.run_id == *run => event,
-                _ => continue,
+        let (mut status, mut earlier) = (RunStatus::Queued, std::mem::take(&mut self.for_later).into_iter());
+        while status.has_owner() || earlier.len() > 0 || !self.notices.is_empty() {
+            let event = match earlier.next() {
+                Some(event) => event,
+                None => match self.notices.recv().await {
+                    Some(Notice::Run(event)) => event,
+                    _ => continue,
+                },
             };
+            if event.consulted_by.as_ref().unwrap_or(&event.run_id) != run {
+                self.for_later.push(event);
+                continue;
+            }
             if self.format.is_json() {
                 output::json(&event)?
             } else {
                 self.printer.print(&event)?
             }
             match event.kind {
-                EventKind::RunStatus { status: latest, .. } => status = latest,
+                EventKind::RunStatus { status: latest, .. } if event.run_id == *run => status = latest,
                 EventKind::Question(question) => self.answer(&question).await?,
                 _ => {}
             }
@@ -115,14 +140,12 @@ impl Terminal {
 
     /// Puts the next waiting call to the person.
     async fn ask_approval(&mut self, run: &RunId) -> Result<Asked<()>> {
-        let report = self.engine.run_report(run).await?;
-        let mut calls = report.messages.iter().flat_map(Message::tool_calls);
-        let Some(proposal) = calls.find_map(ToolCall::awaited) else {
+        let Some(call) = self.engine.waiting_calls(run).await?.into_iter().next() else {
             return Ok(Asked::Left);
         };
-        Ok(match consent::ask_approval(proposal).await? {
+        Ok(match consent::ask_approval(&call).await? {
             Asked::Answered(decision) => {
-                Asked::Answered(_ = self.engine.decide(run, Some(proposal.id.as_str()), &decision).await?)
+                Asked::Answered(_ = self.engine.decide(run, Some(call.proposal.id.as_str()), &decision).await?)
             }
             Asked::Interrupted => Asked::Interrupted,
             Asked::Left => Asked::Left,
@@ -158,7 +181,7 @@ impl Terminal {
             }
             RunStatus::RequiresAction => {
                 if !keyboard::is_present() {
-                    output::aside(&consent::waiting_text(&report.messages), false);
+                    output::aside(&consent::waiting_text(&self.engine.waiting_calls(id).await?), false);
                 }
                 output::note(format_args!("Waiting for approval. Answer with: bobbin run approve {id} (or decline)"));
             }

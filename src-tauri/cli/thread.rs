@@ -219,8 +219,10 @@ fn show(Transcript { thread, messages, runs, forks }: Transcript, as_json: bool)
         text += &format!("\n── {speaker}, {}, {}{fork}\n", message.created_at.local("%Y-%m-%d %H:%M"), message.id);
         text.extend(message.texts().map(|words| format!("{}\n", words.trim_end())));
         for part in &message.parts {
-            if let Part::Attachment(attachment) = part {
-                text += &format!("(Attached: {})\n", attachment.name);
+            match part {
+                Part::Attachment(attachment) => text += &format!("(Attached: {})\n", attachment.name),
+                Part::Guarded(mark) => text += &format!("({})\n", mark.sentence),
+                _ => {}
             }
         }
         for call in message.tool_calls() {

@@ -131,6 +131,17 @@ commands! {
     add_assistant(model: ModelRef) -> Agent = engine.add_assistant(model).await;
     save_agent(id: AgentId, spec: AgentSpec) -> Agent = engine.save_agent(Some(id), spec).await;
     remove_agent(id: AgentId) -> () = engine.remove_agent(&id).await;
+    templates() -> Vec<Template> = Ok(engine.templates());
+    add_from_template(name: String) -> Agent = engine.add_agent_like(engine.template(&name).await?, true).await;
+    duplicate_agent(id: AgentId) -> Agent = engine.duplicate_agent(&id).await;
+    export_agent(id: AgentId) -> Option<String> = transfer::export_agent(&app, &engine, id).await;
+    import_agent() -> Option<ImportedAgent> = transfer::import_agent(&app, &engine).await;
+    skills() -> Vec<Skill> = engine.skills().await;
+    add_skill() -> Option<Skill> = transfer::add_skill(&app, &engine).await;
+    remove_skill(name: String) -> () = engine.remove_skill(&name).await;
+    notes(agent: AgentId) -> Vec<Note> = engine.notes(&agent).await;
+    save_note(agent: AgentId, number: Option<i64>, text: String) -> () = engine.save_note(&agent, number, &text).await;
+    erase_notes(agent: AgentId, number: Option<i64>) -> () = engine.erase_notes(&agent, number).await;
     trust_agent(id: AgentId) -> () = engine.trust_agent(&id).await;
     set_default_agent(id: AgentId) -> () = engine.set_default_agent(&id).await;
 
@@ -170,8 +181,8 @@ commands! {
     reveal(message: MessageId) -> Spot = engine.reveal(&message).await;
 
     message_source(message: MessageId) -> String = Ok(engine.message_clip(&message).await?.markdown);
-    edit_message(message: MessageId, text: String) -> Option<RunId> = engine.edit_message(&message, text).await;
-    regenerate(message: MessageId, recipient: Option<Recipient>) -> RunId =
+    edit_message(message: MessageId, text: String) -> Vec<RunId> = engine.edit_message(&message, text).await;
+    regenerate(message: MessageId, recipient: Option<Recipient>) -> Vec<RunId> =
         engine.regenerate(&message, recipient).await;
     take_way(thread: ThreadId, depth: u32, index: usize) -> () = engine.take_way(&thread, depth, index).await;
     fork_thread(message: MessageId) -> ThreadId = engine.fork_thread(&message).await;
@@ -198,9 +209,16 @@ commands! {
     take_back(thread: ThreadId, message: MessageId) -> Draft = engine.take_back(&thread, &message).await;
     release_queue(thread: ThreadId) -> () = engine.release_queue(&thread).await;
 
-    stop(run: RunId) -> () = engine.stop(&run).await;
+    stop(run: RunId) -> () = engine.stop_group(&run).await;
+    pick(run: RunId) -> () = engine.pick(&run).await;
+    addressees(text: String) -> Vec<AgentId> = engine.addressees(&text).await;
+    run_page(run: RunId) -> RunPage = engine.run_page(&run).await;
+    run_sheet(run: RunId) -> RunSheet = engine.run_sheet(&run).await;
+    run_events(run: RunId) -> RunEvents = engine.run_events(&run).await;
+    request(step: StepId) -> Option<String> = engine.request_of(&step).await;
+    usage(days: u32) -> UsageReport = engine.usage(days).await;
     resume(run: RunId) -> RunId = engine.resume(&run).await;
-    decide(run: RunId, call: String, decision: Decision) -> bool = engine.decide(&run, Some(&call), &decision).await;
+    decide(run: RunId, call: String, decision: Decision) -> RunId = engine.decide(&run, Some(&call), &decision).await;
     respond(question: QuestionId, response: Response) -> () = engine.respond(&question, response);
     broad_grants() -> Vec<ShownGrant> = Ok(Grant::BROAD.map(ShownGrant::from).into());
     grant(thread: ThreadId, grant: Grant) -> () = engine.grant(&thread, grant).await;

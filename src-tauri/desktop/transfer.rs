@@ -1,7 +1,9 @@
 //! Exports and imports, from the choice of their file on.
 
-use bobbin_domain::{Error, JobId, Result};
-use bobbin_engine::{BackupContents, Destination, Engine, ExportFormat, ExportScope, ImportReport};
+use bobbin_domain::{AgentId, Error, JobId, Result, Skill, safe_file_name};
+use bobbin_engine::{
+    BackupContents, Destination, Engine, ExportFormat, ExportScope, ImportReport, ImportedAgent, Upload,
+};
 use tauri::{AppHandle, Manager};
 
 use crate::shell::Shell;
@@ -38,4 +40,19 @@ pub async fn restore(app: &AppHandle, engine: &Engine, job: JobId) -> Result<Imp
     let file = app.state::<Shell>().swap_backup(None).ok_or_else(|| Error::invalid("Choose a backup first."))?;
     let report = engine.restore(job, file).await?;
     preferences::reload(app).map(|()| report)
+}
+
+pub async fn export_agent(app: &AppHandle, engine: &Engine, id: AgentId) -> Result<Option<String>> {
+    let name = safe_file_name(&format!("{}.md", engine.agent_named(id.as_str()).await?.spec.name));
+    dialogs::save(app, "Export the agent", &name, async |file| engine.export_agent(&id, &file).await).await
+}
+
+pub async fn import_agent(app: &AppHandle, engine: &Engine) -> Result<Option<ImportedAgent>> {
+    let Some(file) = dialogs::file(app, "Import an agent").await else { return Ok(None) };
+    engine.import_agent(Upload::of_file(&file).await?).await.map(Some)
+}
+
+pub async fn add_skill(app: &AppHandle, engine: &Engine) -> Result<Option<Skill>> {
+    let Some(folder) = dialogs::folder(app).await else { return Ok(None) };
+    engine.add_skill(folder).await.map(Some)
 }

@@ -73,9 +73,10 @@ export class ModelServer {
     this.#script.push(...replies);
   }
 
-  /** The roles and texts of one call's messages, as `role: text`. */
+  /** The roles and texts of one call's messages, as `role: text`, without the date that every prompt has. */
   prompt(index = -1) {
-    return this.calls.at(index).body.messages.map(({ role, content }) => `${role}: ${content ?? ""}`);
+    const lines = this.calls.at(index).body.messages.map(({ role, content }) => `${role}: ${content ?? ""}`);
+    return lines.map((line) => line.replace(/(\n\n)?Today is \w+, [\d-]+\./, "")).filter((line) => line !== "system: ");
   }
 
   async #answer(request, response) {

@@ -82,3 +82,13 @@ export function processesWith(marker) {
 
 /** A number of seconds that no other process sleeps for. */
 export const uniqueSeconds = () => `600.${process.pid}${process.hrtime.bigint()}`;
+
+/** Adds an agent whose model has its name, in lower case, so that a script can tell who is asking. */
+export function addAgent(computer, name, ...flags) {
+  return computer.bobbin("agent", "add", name, "--provider", "local", "--model", name.toLowerCase(), ...flags);
+}
+
+/** Gives each model a script of its own, for calls whose order is open. */
+export function scripts(model, replies) {
+  model.otherwise = (response, call) => replies[call.body.model].shift()(response, call);
+}

@@ -8,6 +8,7 @@ test("an agent is created, saved as it is typed, and made the default", async (t
   const { computer, model, window } = await readyWindow(t);
   await window.click("Agents");
   await window.click("New agent");
+  await window.click("A blank agent");
   await eventually(async () => assert.equal(await window.value("Name"), "New agent"));
   await window.fill("Name", "helper");
   await window.sees("There already is an agent named helper", "[role=alert]");

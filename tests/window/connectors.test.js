@@ -52,7 +52,7 @@ test("an agent gets tools by the group, or one by one", async (t) => {
   await window.click("Change files");
   await window.click("Each tool: Change files");
   await window.choose("Approval: write_file", "Off");
-  const expected = ["list_files=allow", "read_file=allow", "search_files=allow", "edit_file=ask"];
+  const expected = ["list_files=allow", "read_file=allow", "search_files=allow", "file_search=allow", "edit_file=ask"];
   await eventually(async () => assert.deepEqual(await toolsOf(computer), expected));
 });
 
@@ -135,7 +135,8 @@ test("a server's prompts are slash commands, and its resources are attachments",
   await window.type("city", "Lisbon", Key.ENTER);
   await eventually(async () => assert.match(await window.value("Message"), /Lisbon/));
 
-  await window.click("Attach from a server");
+  await window.click("Attach");
+  await window.click("Attach from a server…");
   await window.click("architecture.md");
   await window.sees("architecture.md", ".attachments");
   await window.reload();

@@ -128,7 +128,7 @@ test("a folder is picked for a new thread in the system's dialog", async (t) => 
   const folder = folderWith(computer, { "a.txt": "In the folder." }, "finances");
   await window.click("Private folder");
   await window.click("Choose a folder…");
-  await window.answerDialog("Choose a folder for this thread", () => window.shows("finances"), `${folder.path}/`);
+  await window.answerDialog("Choose a folder", () => window.shows("finances"), `${folder.path}/`);
   model.will(calls(["read_file", { path: "a.txt" }]), say("Read it."));
   await window.send("Read");
   await window.sees("Read it.");

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import Copy from "@lucide/svelte/icons/copy";
+  import Download from "@lucide/svelte/icons/download";
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import Star from "@lucide/svelte/icons/star";
   import Trash2 from "@lucide/svelte/icons/trash-2";
@@ -15,12 +17,17 @@
   import type { MenuItem } from "../kit/menu";
   import MenuButton from "../kit/MenuButton.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { toasts } from "../kit/toasts.svelte";
   import { facts } from "../models/choices";
   import ModelButton from "../models/ModelButton.svelte";
   import AnswerSettings from "./AnswerSettings.svelte";
   import ColourPicker from "./ColourPicker.svelte";
   import { AgentEditor } from "./editor.svelte";
+  import Guardrails from "./Guardrails.svelte";
   import LimitSettings from "./LimitSettings.svelte";
+  import Memory from "./Memory.svelte";
+  import Partners from "./Partners.svelte";
+  import Skills from "./Skills.svelte";
   import ToolSettings from "./ToolSettings.svelte";
 
   let { agent, isNew }: { agent: Agent; isNew: boolean } = $props();
@@ -48,7 +55,22 @@
   function actions(): MenuItem[] {
     const makeDefault = { label: "Make it the default", icon: Star, action: () => change("set_default_agent") };
     const remove = { label: "Delete…", icon: Trash2, danger: true, action: () => (deleting = true) };
-    return agent.is_default ? [remove] : [makeDefault, remove];
+    const copies = [
+      { label: "Duplicate", icon: Copy, action: duplicate },
+      { label: "Export…", icon: Download, action: exportFile },
+    ];
+    return [...(agent.is_default ? [] : [makeDefault]), ...copies, remove];
+  }
+
+  async function duplicate(): Promise<void> {
+    const { id } = await call("duplicate_agent", { id: agent.id });
+    await setup.refresh();
+    navigation.go({ page: "agents", id });
+  }
+
+  async function exportFile(): Promise<void> {
+    const file = await call("export_agent", { id: agent.id });
+    if (file) toasts.show({ text: "Exported", detail: file });
   }
 
   function offerName(input: HTMLInputElement): void {
@@ -93,7 +115,12 @@
       </div>
       <div class="fields">
         <Field label="Description">
-          <input class="input" dir="auto" placeholder="What it is good for" bind:value={editor.spec.description} />
+          <input
+            class="input"
+            dir="auto"
+            placeholder="What it is good for. Agents that work with it read this"
+            bind:value={editor.spec.description}
+          />
         </Field>
         <ColourPicker bind:colour={editor.spec.colour} />
       </div>
@@ -106,12 +133,16 @@
           bind:value={editor.spec.instructions}></textarea>
       </Field>
       <ToolSettings bind:spec={editor.spec} modelCallsTools={info?.calls_tools ?? true} />
+      <Partners id={agent.id} bind:spec={editor.spec} />
       <HeldFiles
         holder={{ agent: agent.id }}
         hint="Drop documents here, and the agent can search them in every thread."
       />
       {#key editor.edition}
         <div class="card">
+          <Skills bind:given={editor.spec.skills} />
+          <Memory agent={agent.id} bind:isOn={editor.spec.memory} />
+          <Guardrails bind:rules={editor.spec.guardrails} />
           <AnswerSettings bind:generation={editor.spec.generation} tools={editor.spec.tools} />
           <LimitSettings bind:limits={editor.spec.limits} knownWindow={info?.context_window ?? null} />
         </div>

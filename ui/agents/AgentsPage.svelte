@@ -1,13 +1,17 @@
 <script lang="ts">
+  import Bot from "@lucide/svelte/icons/bot";
   import Plus from "@lucide/svelte/icons/plus";
+  import Upload from "@lucide/svelte/icons/upload";
   import { call } from "../api/call";
-  import type { AgentId } from "../api/types";
+  import type { AgentId, Template } from "../api/types";
   import { navigation } from "../app/navigation.svelte";
   import PageHeader from "../app/PageHeader.svelte";
   import { setup } from "../app/setup.svelte";
   import Avatar from "../kit/Avatar.svelte";
+  import MenuButton from "../kit/MenuButton.svelte";
   import SideItem from "../kit/SideItem.svelte";
   import SideList from "../kit/SideList.svelte";
+  import { toasts } from "../kit/toasts.svelte";
   import AgentPage from "./AgentPage.svelte";
 
   let { id }: { id?: AgentId } = $props();
@@ -20,16 +24,38 @@
     if (current && current.id !== id) navigation.go({ page: "agents", id: current.id });
   });
 
-  async function add(): Promise<void> {
-    added = (await call("add_agent")).id;
+  let templates: Template[] = [];
+  void call("templates").then((all) => (templates = all));
+
+  async function show(id: AgentId): Promise<void> {
     await setup.refresh();
-    navigation.go({ page: "agents", id: added });
+    navigation.go({ page: "agents", id });
   }
+
+  const add = async () => show((added = (await call("add_agent")).id));
+
+  async function importFile(): Promise<void> {
+    const imported = await call("import_agent");
+    if (imported?.remarks.length)
+      toasts.show({ text: "Imported, with gaps", detail: imported.remarks.join(" "), failed: true });
+    if (imported) await show(imported.agent.id);
+  }
+
+  const beginnings = () => [
+    { label: "A blank agent", icon: Plus, action: add },
+    ...templates.map(({ name, description }) => ({
+      label: name,
+      icon: Bot,
+      note: description,
+      action: async () => show((await call("add_from_template", { name })).id),
+    })),
+    { label: "Import from a file…", icon: Upload, action: importFile },
+  ];
 </script>
 
 <SideList title="Agents">
   {#snippet action()}
-    <button class="icon-button" aria-label="New agent" title="New agent" onclick={add}><Plus size={17} /></button>
+    <MenuButton label="New agent" placement="bottom-start" items={beginnings}><Plus size={17} /></MenuButton>
   {/snippet}
   {#each setup.agents as agent (agent.id)}
     <SideItem

@@ -1,20 +1,11 @@
 <script lang="ts">
-  import type { Effort, Generation, ToolChoice, ToolGrant } from "../api/types";
+  import type { Generation, ToolChoice, ToolGrant } from "../api/types";
   import Field from "../kit/Field.svelte";
   import Fold from "../kit/Fold.svelte";
   import NumberField from "../kit/NumberField.svelte";
+  import { EFFORTS } from "../models/efforts";
 
   let { generation = $bindable(), tools }: { generation: Generation; tools: ToolGrant[] } = $props();
-
-  const EFFORTS: Record<Effort, string> = {
-    none: "None",
-    minimal: "Minimal",
-    low: "Low",
-    medium: "Medium",
-    high: "High",
-    xhigh: "Very high",
-    max: "Highest",
-  };
 
   const choices: [label: string, choice: ToolChoice][] = $derived([
     ["As the model sees fit", { kind: "auto" }],
@@ -91,7 +82,7 @@
   </div>
   <Field
     label="Answer as JSON"
-    hint={schemaProblem || "A JSON Schema that every answer follows. Leave it empty for prose."}
+    hint={schemaProblem || "A JSON Schema that every answer is checked against. Leave it empty for prose."}
   >
     <textarea class="schema input" rows="3" spellcheck="false" bind:value={schema} oninput={readSchema}></textarea>
   </Field>

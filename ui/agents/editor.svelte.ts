@@ -34,8 +34,14 @@ export class AgentEditor {
     this.edition++;
   }
 
-  #show({ name, description, colour, instructions, model, tools, generation, limits }: Agent): void {
-    this.#saved = JSON.stringify({ name, description, colour, instructions, model, tools, generation, limits });
+  #show(agent: Agent): void {
+    this.#saved = JSON.stringify({
+      ...agent,
+      id: undefined,
+      revision: undefined,
+      is_default: undefined,
+      is_trusted: undefined,
+    });
     this.spec = JSON.parse(this.#saved) as AgentSpec;
   }
 

@@ -4,14 +4,46 @@ export type Agent = { id: AgentId, revision: RevisionId, is_default: boolean,
 /**
  * False for one that was imported, until the user has looked it over. Until then each of its calls asks.
  */
-is_trusted: boolean, name: string, description: string, colour: Colour, instructions: string, model: ModelRef | null, tools: Array<ToolGrant>, generation: Generation, limits: RunLimits, };
+is_trusted: boolean, name: string, description: string, colour: Colour, instructions: string, model: ModelRef | null, tools: Array<ToolGrant>, generation: Generation, limits: RunLimits, 
+/**
+ * The agents that can take over from it.
+ */
+handoffs: Array<AgentId>, 
+/**
+ * The agents that it can ask.
+ */
+consults: Array<AgentId>, guardrails: Array<Guardrail>, 
+/**
+ * Their names.
+ */
+skills: Array<string>, 
+/**
+ * Whether it keeps notes from thread to thread.
+ */
+memory: boolean, };
 
 export type AgentId = string;
 
 /**
  * Everything that a user sets on an agent. A stored revision of it never changes once it was used.
  */
-export type AgentSpec = { name: string, description: string, colour: Colour, instructions: string, model: ModelRef | null, tools: Array<ToolGrant>, generation: Generation, limits: RunLimits, };
+export type AgentSpec = { name: string, description: string, colour: Colour, instructions: string, model: ModelRef | null, tools: Array<ToolGrant>, generation: Generation, limits: RunLimits, 
+/**
+ * The agents that can take over from it.
+ */
+handoffs: Array<AgentId>, 
+/**
+ * The agents that it can ask.
+ */
+consults: Array<AgentId>, guardrails: Array<Guardrail>, 
+/**
+ * Their names.
+ */
+skills: Array<string>, 
+/**
+ * Whether it keeps notes from thread to thread.
+ */
+memory: boolean, };
 
 export type Approval = "off" | "ask" | "allow";
 
@@ -38,11 +70,16 @@ export type BackupContents = { threads: number, agents: number,
  */
 powers: Array<string>, };
 
+/**
+ * What a run may use. The tokens include those of the agents that it consults.
+ */
+export type Budget = { turns: number, prompt_tokens: number | null, completion_tokens: number | null, };
+
 export type CallState = { "status": "requested" } | { "status": "awaiting_approval" } & Proposal | { "status": "approved" } & Proposal | { "status": "dispatched", at: Timestamp, 
 /**
  * What it has written so far.
  */
-output: string, } | { "status": "ended" } & ToolResult;
+output: string, } | { "status": "consulting", run: RunId, } | { "status": "ended" } & ToolResult;
 
 export type ChangeKind = "created" | "changed" | "deleted";
 
@@ -66,6 +103,8 @@ diff: Diff | null,
  * The images among the files, as they were then.
  */
 pictures: Array<Image>, undone: boolean, };
+
+export type Check = "keys" | "cards" | "pattern" | "question";
 
 export type ClipFormat = "markdown" | "rich_text";
 
@@ -144,7 +183,7 @@ export type Effort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | 
 /**
  * What went wrong, at the grain at which a host offers a remedy.
  */
-export type ErrorCode = "invalid_input" | "not_found" | "name_taken" | "not_set_up" | "thread_busy" | "wrong_status" | "storage" | "newer_data" | "keyring_unavailable" | "key_missing" | "unauthorized" | "unknown_model" | "wrong_url" | "unreachable" | "certificate" | "timeout" | "rate_limit_exceeded" | "quota_exhausted" | "context_overflow" | "invalid_prompt" | "server_error" | "broken_stream" | "tool_server" | "sign_in_needed" | "cancelled" | "internal";
+export type ErrorCode = "invalid_input" | "not_found" | "name_taken" | "not_set_up" | "thread_busy" | "wrong_status" | "storage" | "newer_data" | "keyring_unavailable" | "key_missing" | "unauthorized" | "unknown_model" | "wrong_url" | "unreachable" | "certificate" | "timeout" | "rate_limit_exceeded" | "quota_exhausted" | "context_overflow" | "invalid_prompt" | "server_error" | "broken_stream" | "tool_server" | "sign_in_needed" | "guardrail" | "invalid_output" | "cancelled" | "internal";
 
 /**
  * Something that happened in a run, told after it was saved.
@@ -153,17 +192,21 @@ export type Event = { thread_id: ThreadId, run_id: RunId,
 /**
  * Counts a run's events from 1, without gaps.
  */
-seq: number, } & ({ "type": "run_status", status: RunStatus, usage: Usage | null, 
+seq: number, 
+/**
+ * The outermost run, if this one is a consultation.
+ */
+consulted_by?: RunId, } & ({ "type": "run_status", status: RunStatus, usage: Usage | null, 
 /**
  * In US dollars; `None` unless every call's price is known.
  */
-cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "images_unseen", error: Failure, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, });
+cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "images_unseen", error: Failure, } | { "type": "guardrail", rule: string, stage: Stage, action: GuardAction, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, });
 
 export type EventKind = { "type": "run_status", status: RunStatus, usage: Usage | null, 
 /**
  * In US dollars; `None` unless every call's price is known.
  */
-cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "images_unseen", error: Failure, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, };
+cost: number | null, error: Failure | null, incomplete_reason: IncompleteReason | null, } | { "type": "agent_updated", agent: string, } | { "type": "message_started", message_id: MessageId, } | { "type": "text_delta", message_id: MessageId, part: number, text: string, } | { "type": "reasoning_delta", message_id: MessageId, part: number, text: string, } | { "type": "citation", message_id: MessageId, url: string, title: string, } | { "type": "image", message_id: MessageId, file: string, media_type: string, } | { "type": "message_output", message_id: MessageId, status: MessageStatus, text: string, } | { "type": "tool_call_started", call_id: string, name: string, hosted: boolean, } | { "type": "hosted_tool_ended", call_id: string, summary: string, } | { "type": "tool_call", call_id: string, name: string, arguments: JsonValue, raw_arguments: string | null, } | { "type": "approval_required", call_id: string, name: string, arguments: JsonValue, proposal: Proposal, } | { "type": "tool_output_delta", call_id: string, text: string, } | { "type": "tool_output", call_id: string, output: string, is_error: boolean, changes: Array<FileChange>, } | { "type": "question" } & OpenQuestion | { "type": "tools_unavailable", error: Failure, } | { "type": "images_unseen", error: Failure, } | { "type": "guardrail", rule: string, stage: Stage, action: GuardAction, } | { "type": "retrying", attempt: number, retries: number, at: Timestamp, error: Failure, } | { "type": "summarising" } | { "type": "budget_warning", spent: number, budget: number, } | { "type": "raw_response", data: JsonValue, };
 
 export type ExportFormat = "md" | "html" | "bobbin";
 
@@ -241,6 +284,20 @@ web_search: boolean, };
  */
 export type Grant = { "kind": "edits" } | { "kind": "commands" } | { "kind": "network" } | { "kind": "public_sites" } | { "kind": "history" } | { "kind": "site", name: string, } | { "kind": "private_site", name: string, } | { "kind": "tool", name: string, definition: string, };
 
+export type GuardAction = "block" | "redact";
+
+export type Guardrail = { check: Check, 
+/**
+ * The pattern, or a question to which yes means that the rule acts.
+ */
+text?: string, 
+/**
+ * Who is asked the question. Otherwise the run's own model.
+ */
+model?: ModelRef, stages: Array<Stage>, action: GuardAction, };
+
+export type Handoff = { from: AgentId, to: AgentId, name: string, colour: Colour, };
+
 export type HeldFile = { attachment: Attachment, 
 /**
  * `None` until it is first needed, if it came with an import.
@@ -250,7 +307,7 @@ reading: Reading | null, };
 /**
  * Whom a file was given to.
  */
-export type Holder = { "thread": ThreadId } | { "agent": AgentId } | { "project": ProjectId };
+export type Holder = { "thread": ThreadId } | { "agent": AgentId } | { "project": ProjectId } | { "skill": string };
 
 /**
  * A tool that the service runs by itself, such as its web search.
@@ -292,6 +349,12 @@ remarks: Array<string>,
  */
 reconnect: Array<string>, cancelled: boolean, };
 
+export type ImportedAgent = { agent: Agent, 
+/**
+ * Sentences on what it named that is not here.
+ */
+remarks: Array<string>, };
+
 export type IncompleteReason = "interrupted" | "max_turns" | "max_tokens" | "max_prompt_tokens" | "max_completion_tokens" | "content_filter";
 
 export type JobId = string;
@@ -306,6 +369,28 @@ export type KeyForm = { "kind": "keep" } | { "kind": "keyring", "value": string 
 export type KeyId = string;
 
 export type LineKind = "same" | "removed" | "added" | "gap";
+
+/**
+ * An event as it is kept: with what it refers to, and none of the text.
+ */
+export type LoggedEvent = { seq: number, at: Timestamp, 
+/**
+ * The event's type.
+ */
+kind: string, 
+/**
+ * How many deltas in a row it stands for.
+ */
+count: number, 
+/**
+ * A status, a name or a call's id.
+ */
+about: string, message_id: MessageId | null, };
+
+/**
+ * That a rule has acted. On a message of the user's it goes on acting, whichever agent reads that later.
+ */
+export type Mark = { rule: Guardrail, stage: Stage, sentence: string, };
 
 /**
  * What is highlighted in a thread.
@@ -373,6 +458,15 @@ export type NamedKeyForm = { name: string, value: KeyForm, };
  */
 export type NamedSecret = { name: string, value: Secret, };
 
+/**
+ * One thing that an agent remembers.
+ */
+export type Note = { number: number, agent: AgentId, 
+/**
+ * Where the agent wrote it. It is erased with that thread, unless the user has edited it.
+ */
+thread: ThreadId | null, text: string, };
+
 export type Occurrences = { depth: number, count: number, };
 
 export type Offer = { 
@@ -412,7 +506,16 @@ project: ProjectId | null,
 /**
  * Whether a new thread is erased when it is closed.
  */
-temporary: boolean, text: string, };
+temporary: boolean, overrides: Overrides, text: string, };
+
+/**
+ * What holds for one message, in place of the thread's and the agent's own.
+ */
+export type Overrides = { agent: AgentId | null, model: ModelRef | null, effort: Effort | null, 
+/**
+ * Follow the agent's own.
+ */
+instructions: string, };
 
 export type OwnTool = { name: string, description: string, parameters: Array<Parameter>, target: Target, 
 /**
@@ -443,7 +546,7 @@ export type Parameter = { name: string, kind: FieldKind, description: string, re
 /**
  * One piece of a message.
  */
-export type Part = { "type": "text", text: string, } | { "type": "reasoning", text: string, } | { "type": "tool_call" } & ToolCall | { "type": "hosted_call" } & HostedCall | { "type": "image" } & Image | { "type": "attachment" } & Attachment | { "type": "sources", sources: Array<Source>, } | { "type": "damaged" };
+export type Part = { "type": "text", text: string, } | { "type": "reasoning", text: string, } | { "type": "tool_call" } & ToolCall | { "type": "hosted_call" } & HostedCall | { "type": "image" } & Image | { "type": "attachment" } & Attachment | { "type": "sources", sources: Array<Source>, } | { "type": "guarded" } & Mark | { "type": "damaged" };
 
 /**
  * A stretch of a file's text. In order, a file's passages are all of it.
@@ -524,6 +627,15 @@ instructions: string,
 folder: string | null, };
 
 export type ProjectId = string;
+
+/**
+ * What a prompt was made of, in estimated tokens.
+ */
+export type PromptShares = { instructions: number, tools: number, tool_count: number, messages: number, message_count: number, 
+/**
+ * How many earlier messages did not fit.
+ */
+left_out: number, has_summary: boolean, };
 
 /**
  * Exactly what a call will do, as the user is shown it.
@@ -654,7 +766,19 @@ export type Run = { id: RunId, thread_id: ThreadId, status: RunStatus,
 /**
  * The ended run that this one continues or retries.
  */
-resumes: RunId | null, author: Author, model: ModelRef, spend: Spend, error: Failure | null, incomplete_reason: IncompleteReason | null, 
+resumes: RunId | null, 
+/**
+ * The first of the runs that answer one message side by side, else its own id.
+ */
+group: RunId, 
+/**
+ * The outermost run, if this one is a consultation. It pauses and ends with that.
+ */
+consulted_by: RunId | null, 
+/**
+ * These two change with a handoff.
+ */
+author: Author, model: ModelRef, overrides: Overrides, budget: Budget, spend: Spend, error: Failure | null, incomplete_reason: IncompleteReason | null, 
 /**
  * Model calls that were answered.
  */
@@ -672,6 +796,16 @@ anchor: MessageId | null,
  */
 history: Array<StatusChange>, };
 
+export type RunEvents = { 
+/**
+ * Each with a glimpse of what it refers to.
+ */
+events: Array<[LoggedEvent, string]>, 
+/**
+ * The service's own payloads, one a line, if they are still held.
+ */
+raw: string | null, };
+
 export type RunId = string;
 
 export type RunLimits = { 
@@ -688,9 +822,19 @@ context_window: number | null, context: ContextStrategy,
  */
 max_prompt_tokens: number | null, max_completion_tokens: number | null, };
 
+export type RunPage = { run: Run, messages: Array<ShownMessage>, delay: EventKind | null, shortfall: string | null, };
+
+export type RunSheet = { run: Run, timeline: Array<Span>, };
+
 export type RunStatus = "queued" | "in_progress" | "requires_action" | "cancelling" | "completed" | "incomplete" | "failed" | "cancelled" | "expired";
 
 export type SavedDraft = { text: string, attachments: Array<Attachment>, };
+
+export type SavedPrompt = { 
+/**
+ * What follows the slash.
+ */
+name: string, text: string, };
 
 export type Search = { text: string, 
 /**
@@ -727,7 +871,7 @@ origin: string, place: SecretPlace, };
 
 export type SecretPlace = { "kind": "keyring", entry: KeyId, } | { "kind": "environment", variable: string, } | { "kind": "memory", entry: KeyId, };
 
-export type Sent = { "kind": "started", thread: ThreadId, run: RunId, } | { "kind": "queued", thread: ThreadId, message: MessageId, };
+export type Sent = { "kind": "started", thread: ThreadId, runs: Array<RunId>, } | { "kind": "queued", thread: ThreadId, message: MessageId, };
 
 export type ServerOffers = { server: string, prompts: Array<McpPrompt>, resources: Array<McpResource>, error: Failure | null, };
 
@@ -766,7 +910,11 @@ monthly_budget: number | null, favourite_models: Array<ModelRef>,
 /**
  * Unpinned threads that nobody has touched for this long go to the trash.
  */
-retention_days: number | null, };
+retention_days: number | null, 
+/**
+ * Instructions that every agent gets.
+ */
+about_me: string, prompts: Array<SavedPrompt>, };
 
 /**
  * What every screen needs.
@@ -800,7 +948,7 @@ subject: string,
 /**
  * Those of its changed files that may be handed to another program.
  */
-openable: Array<string>, };
+openable: Array<string>, consultation: RunId | null, };
 
 export type ShownGrant = { key: string, label: string, grant: Grant, };
 
@@ -827,6 +975,11 @@ export type ShownPassage = { passage: Passage,
 count: number, };
 
 /**
+ * An Agent Skill, as its `SKILL.md` has it.
+ */
+export type Skill = { name: string, description: string, };
+
+/**
  * All that the window needs to show a thread's end, from one instant.
  */
 export type Snapshot = { thread: Thread, 
@@ -841,9 +994,34 @@ branch: number, newest: Page, last_run: Run | null,
 /**
  * The event that says what the live run is waiting for.
  */
-delay: EventKind | null, queue: Array<QueuedMessage>, context: ContextView | null, grants: Array<ShownGrant>, questions: Array<OpenQuestion>, };
+delay: EventKind | null, queue: Array<QueuedMessage>, context: ContextView | null, grants: Array<ShownGrant>, questions: Array<OpenQuestion>, 
+/**
+ * The runs whose answers stand side by side, and the depth at which they begin.
+ */
+comparing: [Array<RunId>, number] | null, };
 
 export type Source = { url: string, title: string, };
+
+/**
+ * A stretch of a run's time.
+ */
+export type Span = { kind: SpanKind, title: string, 
+/**
+ * How it ended, or why it failed.
+ */
+note: string, state: SpanState, 
+/**
+ * How many consultations deep it is.
+ */
+level: number, start: Timestamp, end: Timestamp | null, first_token_ms: number | null, spend: Spend | null, 
+/**
+ * Of a model call.
+ */
+step: StepId | null, prompt: PromptShares | null, };
+
+export type SpanKind = "model" | "retry" | "summary" | "guardrail" | "tool" | "consultation" | "handoff";
+
+export type SpanState = "working" | "waiting" | "done" | "failed";
 
 /**
  * What one or more model calls took.
@@ -884,6 +1062,8 @@ unpriced_calls: number, };
  */
 export type Spot = { thread: ThreadId, depth: number, };
 
+export type Stage = "input" | "output" | "tools";
+
 export type Start = { setup: Setup, preferences: Preferences, 
 /**
  * From the command line.
@@ -891,6 +1071,8 @@ export type Start = { setup: Setup, preferences: Preferences,
 asked_thread: ThreadId | null, home: string, };
 
 export type StatusChange = { status: RunStatus, at: Timestamp, };
+
+export type StepId = string;
 
 export type Storage = { total: number, 
 /**
@@ -919,6 +1101,8 @@ export type Target = { "kind": "program", command: string, arguments: Array<stri
 directory: string | null, } | { "kind": "http", url: string, method: Method, };
 
 export type TargetForm = { "kind": "program", line: string, directory: string | null, } | { "kind": "http", url: string, method: Method, };
+
+export type Template = { name: string, description: string, };
 
 export type Theme = "system" | "light" | "dark";
 
@@ -1001,7 +1185,7 @@ key: string | null, tools: Array<ToolGrant>, };
 /**
  * Tools that a user thinks of as one.
  */
-export type ToolKind = "reading" | "editing" | "commands" | "pages" | "search" | "history" | "time" | "own" | "server";
+export type ToolKind = "reading" | "editing" | "commands" | "pages" | "search" | "history" | "time" | "implied" | "own" | "server";
 
 export type ToolResult = { outcome: Outcome, 
 /**
@@ -1019,7 +1203,11 @@ note: string | null,
 /**
  * What the tool returned for the model to look at.
  */
-images: Array<Image>, sources: Array<Source>, changes: Changes | null, };
+images: Array<Image>, sources: Array<Source>, changes: Changes | null, ended_at: Timestamp | null, 
+/**
+ * The run of the agent that answered.
+ */
+consulted: RunId | null, handoff: Handoff | null, };
 
 /**
  * What the Tools page shows.
@@ -1067,6 +1255,16 @@ input: number,
  */
 output: number, };
 
+export type UsageReport = { total: Spend, 
+/**
+ * Every day, oldest first.
+ */
+days: Array<[string, Spend]>, 
+/**
+ * These two with the most tokens first.
+ */
+agents: Array<[string, Spend]>, models: Array<[string, Spend]>, };
+
 /**
  * Where `web_search` looks.
  */
@@ -1105,6 +1303,17 @@ export type Commands = {
   add_assistant: { arguments: [{ model: ModelRef }], reply: Agent },
   save_agent: { arguments: [{ id: AgentId, spec: AgentSpec }], reply: Agent },
   remove_agent: { arguments: [{ id: AgentId }], reply: null },
+  templates: { arguments: [], reply: Array<Template> },
+  add_from_template: { arguments: [{ name: string }], reply: Agent },
+  duplicate_agent: { arguments: [{ id: AgentId }], reply: Agent },
+  export_agent: { arguments: [{ id: AgentId }], reply: string | null },
+  import_agent: { arguments: [], reply: ImportedAgent | null },
+  skills: { arguments: [], reply: Array<Skill> },
+  add_skill: { arguments: [], reply: Skill | null },
+  remove_skill: { arguments: [{ name: string }], reply: null },
+  notes: { arguments: [{ agent: AgentId }], reply: Array<Note> },
+  save_note: { arguments: [{ agent: AgentId, number: number | null, text: string }], reply: null },
+  erase_notes: { arguments: [{ agent: AgentId, number: number | null }], reply: null },
   trust_agent: { arguments: [{ id: AgentId }], reply: null },
   set_default_agent: { arguments: [{ id: AgentId }], reply: null },
   threads: { arguments: [{ shelf: Shelf, after: ThreadCursor | null, limit: number }], reply: Array<Thread> },
@@ -1134,8 +1343,8 @@ export type Commands = {
   marks: { arguments: [{ marking: Marking, texts: Array<string> }], reply: Array<Array<[number, number]>> },
   reveal: { arguments: [{ message: MessageId }], reply: Spot },
   message_source: { arguments: [{ message: MessageId }], reply: string },
-  edit_message: { arguments: [{ message: MessageId, text: string }], reply: RunId | null },
-  regenerate: { arguments: [{ message: MessageId, recipient: Recipient | null }], reply: RunId },
+  edit_message: { arguments: [{ message: MessageId, text: string }], reply: Array<RunId> },
+  regenerate: { arguments: [{ message: MessageId, recipient: Recipient | null }], reply: Array<RunId> },
   take_way: { arguments: [{ thread: ThreadId, depth: number, index: number }], reply: null },
   fork_thread: { arguments: [{ message: MessageId }], reply: ThreadId },
   delete_message: { arguments: [{ message: MessageId }], reply: null },
@@ -1156,8 +1365,15 @@ export type Commands = {
   take_back: { arguments: [{ thread: ThreadId, message: MessageId }], reply: SavedDraft },
   release_queue: { arguments: [{ thread: ThreadId }], reply: null },
   stop: { arguments: [{ run: RunId }], reply: null },
+  pick: { arguments: [{ run: RunId }], reply: null },
+  addressees: { arguments: [{ text: string }], reply: Array<AgentId> },
+  run_page: { arguments: [{ run: RunId }], reply: RunPage },
+  run_sheet: { arguments: [{ run: RunId }], reply: RunSheet },
+  run_events: { arguments: [{ run: RunId }], reply: RunEvents },
+  request: { arguments: [{ step: StepId }], reply: string | null },
+  usage: { arguments: [{ days: number }], reply: UsageReport },
   resume: { arguments: [{ run: RunId }], reply: RunId },
-  decide: { arguments: [{ run: RunId, call: string, decision: Decision }], reply: boolean },
+  decide: { arguments: [{ run: RunId, call: string, decision: Decision }], reply: RunId },
   respond: { arguments: [{ question: QuestionId, response: Response }], reply: null },
   broad_grants: { arguments: [], reply: Array<ShownGrant> },
   grant: { arguments: [{ thread: ThreadId, grant: Grant }], reply: null },

@@ -9,6 +9,7 @@
   import ProjectPage from "../projects/ProjectPage.svelte";
   import Palette from "../search/Palette.svelte";
   import SettingsPage from "../settings/SettingsPage.svelte";
+  import UsagePage from "../settings/UsagePage.svelte";
   import Sidebar from "../sidebar/Sidebar.svelte";
   import NewThread from "../thread/NewThread.svelte";
   import ThreadPage from "../thread/ThreadPage.svelte";
@@ -70,6 +71,8 @@
       <HistoryPage tab={place.tab} />
     {:else if project}
       {#key project.id}<ProjectPage saved={project} />{/key}
+    {:else if place.page === "usage"}
+      <UsagePage />
     {:else if place.page === "tools"}
       <ToolsPage />
     {:else if place.page === "settings"}

@@ -15,6 +15,7 @@ type Plain =
   | { page: "agents"; id?: AgentId }
   | { page: "project"; id: ProjectId }
   | { page: "history"; tab: HistoryTab }
+  | { page: "usage" }
   | { page: "tools" }
   | { page: "settings" };
 export type Place = Plain | { page: "thread"; open: OpenThread };

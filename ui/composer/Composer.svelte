@@ -5,19 +5,22 @@
 
   import { tick } from "svelte";
   import { call, failureOf } from "../api/call";
-  import type { ContextView, Failure, FileSource, Recipient, Run, ThreadId } from "../api/types";
+  import type { AgentId, ContextView, Failure, FileSource, Recipient, Run, ThreadId } from "../api/types";
   import { navigation } from "../app/navigation.svelte";
   import { setup } from "../app/setup.svelte";
   import { Drop } from "../files/drop.svelte";
   import FileChip from "../files/FileChip.svelte";
+  import Avatar from "../kit/Avatar.svelte";
   import { count, dollars } from "../kit/format";
   import MenuButton from "../kit/MenuButton.svelte";
   import Problem from "../kit/Problem.svelte";
   import type { Draft } from "./draft.svelte";
   import { hasServers } from "./offers.svelte";
+  import OverridesButton from "./OverridesButton.svelte";
   import RecipientPicker from "./RecipientPicker.svelte";
   import ResourcePicker from "./ResourcePicker.svelte";
   import SlashMenu from "./SlashMenu.svelte";
+  import Suggestions from "./Suggestions.svelte";
   import TextBox from "./TextBox.svelte";
 
   interface Props {
@@ -40,6 +43,28 @@
   const isEmpty = $derived(!/\S/.test(draft.text) && draft.attachments.length === 0);
   const agent = $derived(setup.agent(recipient.agent));
   const slashed = $derived(/^\/(\S{0,100})$/.exec(draft.text)?.[1]);
+  const opening = $derived(/^\s*(.{0,500})/.exec(draft.text)?.[1] ?? "");
+  const mention = $derived(draft.text.trimStart() === opening ? /(?:^|\s)@(\S*)$/.exec(opening)?.[1] : undefined);
+  const candidates = $derived(
+    setup.agents
+      .filter(({ name }) => mention !== undefined && name.toLowerCase().startsWith(mention.toLowerCase()))
+      .map(({ name, colour, description }) => ({
+        label: name,
+        colour,
+        note: description,
+        action: () => fill(draft.text.replace(/@\S*$/, () => `@${name} `)),
+      })),
+  );
+  let mentions: Suggestions;
+  let addressed = $state.raw<AgentId[]>([]);
+
+  $effect(() => {
+    const text = opening;
+    if (text.includes("@"))
+      void call("addressees", { text }).then((agents) => text === opening && (addressed = agents));
+    else addressed = [];
+  });
+
   const { over_budget, budget, cost } = $derived(setup.spending);
 
   async function send(): Promise<void> {
@@ -86,7 +111,8 @@
       <button class="link" onclick={() => navigation.go({ page: "settings" })}>Change the amount</button>
     </p>
   {/if}
-  {#if agent && hasServers(agent) && slashed !== undefined}
+  <Suggestions bind:this={mentions} label="Agents" items={candidates} />
+  {#if agent && slashed !== undefined}
     {#key agent.id}<SlashMenu bind:this={menu} {agent} typed={slashed} onfill={fill} />{/key}
   {/if}
   <div class={["box", { over: drop.isOver }]}>
@@ -106,12 +132,14 @@
         ? "Drop files to attach them"
         : run
           ? "Write a message to send after this answer"
-          : "Write a message"}
+          : setup.agents.length > 1
+            ? "Write a message, or @ to ask another agent"
+            : "Write a message"}
       bind:value={() => draft.text, (text) => (draft.text = text)}
       onsubmit={send}
       onpastefiles={() => attach("clipboard")}
       onpastelong={(text) => draft.attachText(text)}
-      onkey={(event) => menu?.take(event)}
+      onkey={(event) => menu?.take(event) || mentions.take(event)}
       onescape={() => run?.status !== "requires_action" && stop()}
     />
     <div class="controls row">
@@ -131,7 +159,16 @@
           <Paperclip size={16} />
         </button>
       {/if}
-      <RecipientPicker {recipient} onchange={changeRecipient} />
+      {#if addressed.length > 0}
+        <p class="row ellipsis" role="status">
+          <span class="muted">{addressed.length > 1 ? "Side by side:" : "This once:"}</span>
+          {#each addressed.map((id) => setup.agent(id)).filter((one) => !!one) as { id, name, colour } (id)}<Avatar
+              {name}
+              {colour}
+            /><bdi class="label">{name}</bdi>{/each}
+        </p>
+      {:else}<RecipientPicker {recipient} onchange={changeRecipient} />{/if}
+      <OverridesButton bind:overrides={draft.overrides} />
       <span class="grow"></span>
       {#if context?.window}
         <span class="fullness muted small" title="{count(context.used, 'token')} of {count(context.window, 'token')}">

@@ -2,6 +2,7 @@
   import { untrack } from "svelte";
   import { call } from "../api/call";
   import type { Agent } from "../api/types";
+  import { setup } from "../app/setup.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Dialog from "../kit/Dialog.svelte";
   import { startingValues, type Values } from "../kit/form-values";
@@ -9,6 +10,7 @@
   import { isSubmit } from "../kit/keys";
   import Problem from "../kit/Problem.svelte";
   import { Offers } from "./offers.svelte";
+  import Suggestions from "./Suggestions.svelte";
 
   /** `typed` is what follows the slash. */
   let { agent, typed, onfill }: { agent: Agent; typed: string; onfill: (text: string) => void } = $props();
@@ -17,8 +19,22 @@
   const attempt = new Attempt();
   type Prompt = (typeof offers.prompts)[number];
 
-  const matches = $derived(offers.prompts.filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase())));
-  let active = $derived(matches[0]);
+  let list: Suggestions;
+  const matches = $derived(
+    [
+      ...setup.settings.prompts.map(({ name, text }) => ({
+        label: `/${name}`,
+        note: text.slice(0, 200),
+        action: () => onfill(text),
+      })),
+      ...offers.prompts.map((prompt) => ({
+        label: `/${prompt.name}`,
+        note: prompt.description ?? "",
+        source: prompt.server,
+        action: () => choose(prompt),
+      })),
+    ].filter(({ label }) => label.toLowerCase().includes(typed.toLowerCase())),
+  );
   let asking = $state.raw<Prompt>();
   let values = $state<Values>({});
 
@@ -34,36 +50,15 @@
 
   /** Returns whether the key was the menu's. */
   export function take(event: KeyboardEvent): boolean {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!active) return offers.attempt.working && isSubmit(event);
-    if (step) active = matches.at((matches.indexOf(active) + step) % matches.length);
-    else if (isSubmit(event) || event.key === "Tab") choose(active);
-    else return false;
-    return true;
+    return list.take(event) || (offers.attempt.working && isSubmit(event));
   }
 </script>
 
 {#each [...offers.failures, ...(attempt.failure && !asking ? [attempt.failure] : [])] as failure, index (index)}
   <Problem {failure} />
 {/each}
-{#if matches.length > 0}
-  <div class="menu card" role="listbox" aria-label="Prompts">
-    {#each matches as prompt (prompt)}
-      <button
-        class="item"
-        role="option"
-        tabindex="-1"
-        aria-selected={prompt === active}
-        onclick={() => choose(prompt)}
-        {@attach (option) => void (prompt === active && option.scrollIntoView({ block: "nearest" }))}
-      >
-        <span class="label">/{prompt.name}</span>
-        <span class="grow ellipsis muted" dir="auto">{prompt.description}</span>
-        <span class="muted small">{prompt.server}</span>
-      </button>
-    {/each}
-  </div>
-{:else if offers.attempt.working}
+<Suggestions bind:this={list} label="Prompts" items={matches} />
+{#if matches.length === 0 && offers.attempt.working}
   <p class="card card-row muted" role="status">Asking the agent's servers for their prompts…</p>
 {/if}
 
@@ -81,19 +76,3 @@
     {/snippet}
   </Dialog>
 {/if}
-
-<style>
-  .menu {
-    max-block-size: 216px;
-    padding: 5px;
-    overflow-y: auto;
-  }
-
-  .item {
-    border: 0;
-  }
-
-  [aria-selected="true"] {
-    background: var(--selected);
-  }
-</style>

@@ -1,5 +1,7 @@
 import { call, coalesced } from "../api/call";
-import type { Attachment, Failure, FileSource, ProjectId, Recipient, Sent, ThreadId } from "../api/types";
+import type { Attachment, Failure, FileSource, Overrides, ProjectId, Recipient, Sent, ThreadId } from "../api/types";
+
+export const noOverrides = (): Overrides => ({ agent: null, model: null, effort: null, instructions: "" });
 
 /** What the user is writing in one thread, saved as they type. */
 export class Draft {
@@ -10,6 +12,7 @@ export class Draft {
   attachments = $state.raw<Attachment[]>([]);
   /** How many lots of files are still being read. */
   reading = $state(0);
+  overrides = $state(noOverrides());
 
   #text = $state("");
   readonly #thread: ThreadId | null;
@@ -38,9 +41,15 @@ export class Draft {
     const text = this.#text;
     this.#text = "";
     try {
-      const outgoing = { thread: this.#thread, recipient: this.#thread ? null : recipient, ...this.beginning, text };
+      const outgoing = {
+        thread: this.#thread,
+        recipient: this.#thread ? null : recipient,
+        ...this.beginning,
+        overrides: this.overrides,
+        text,
+      };
       const sent = await this.#inTurn(() => call("send", { outgoing }));
-      this.attachments = [];
+      [this.attachments, this.overrides] = [[], noOverrides()];
       // What was typed meanwhile belongs to the thread that has just begun.
       if (!this.#thread && this.#text) {
         await call("save_draft", { thread: sent.thread, text: this.#text });

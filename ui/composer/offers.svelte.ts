@@ -20,6 +20,7 @@ export class Offers {
   );
 
   constructor(agent: Agent) {
-    void this.attempt.run(async () => (this.#servers = await call("offers", { agent: agent.id })));
+    if (hasServers(agent))
+      void this.attempt.run(async () => (this.#servers = await call("offers", { agent: agent.id })));
   }
 }

@@ -62,6 +62,15 @@ export function tokensInAndOut({ usage }: Spend): string {
   return usage ? `${count(usage.input, "token")} sent, ${whole().format(usage.output)} written` : "";
 }
 
+export function number(amount: number): string {
+  return whole().format(amount);
+}
+
+export function elapsed(milliseconds: number): string {
+  if (milliseconds >= 60_000) return duration(milliseconds);
+  return milliseconds < 100 ? `${Math.max(0, milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
 export function duration(milliseconds: number): string {
   const seconds = Math.max(1, Math.round(milliseconds / 1000));
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;

@@ -7,6 +7,7 @@
   import { tokensAndCost } from "../kit/format";
   import NumberField from "../kit/NumberField.svelte";
   import Providers from "../providers/Providers.svelte";
+  import Instructions from "./Instructions.svelte";
 
   // This month's cost has changed with every answer since it was read.
   onMount(setup.refresh);
@@ -17,6 +18,7 @@
   <div class="page-body">
     <div class="column stack">
       <Providers />
+      <Instructions />
       <section class="section">
         <h2 class="label">Window</h2>
         <div class="card">
@@ -57,6 +59,7 @@
           <p class="card-row">
             <span class="grow">This month</span>
             <span class="muted">{setup.spending.usage?.input ? tokensAndCost(setup.spending) : "nothing yet"}</span>
+            <button class="link" onclick={() => navigation.go({ page: "usage" })}>Show the usage</button>
           </p>
           <div class="budget">
             <NumberField

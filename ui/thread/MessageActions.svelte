@@ -2,6 +2,7 @@
   import Cpu from "@lucide/svelte/icons/cpu";
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import GitFork from "@lucide/svelte/icons/git-fork";
+  import PanelRight from "@lucide/svelte/icons/panel-right";
   import Pencil from "@lucide/svelte/icons/pencil";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import Trash2 from "@lucide/svelte/icons/trash-2";
@@ -50,6 +51,9 @@
         note: "answers instead",
         action: () => regenerate({ agent: id, model: null }),
       })),
+      ...(message.run_id
+        ? [{ label: "Show the run", icon: PanelRight, action: () => (open.inspected = message.run_id ?? undefined) }]
+        : []),
       {
         label: "Fork into a new thread",
         icon: GitFork,

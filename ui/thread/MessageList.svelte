@@ -1,13 +1,15 @@
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import { untrack } from "svelte";
-  import type { ShownMessage, Snapshot } from "../api/types";
+  import type { Snapshot } from "../api/types";
   import { highlight } from "../search/highlights";
   import Activity from "./Activity.svelte";
   import AgentMessage from "./AgentMessage.svelte";
   import Question from "./calls/Question.svelte";
   import Undo from "./calls/Undo.svelte";
+  import Comparison from "./Comparison.svelte";
   import ContextMark from "./ContextMark.svelte";
+  import { continues } from "./growth";
   import MessageEditor from "./MessageEditor.svelte";
   import type { OpenThread } from "./open.svelte";
   import Shortfall from "./Shortfall.svelte";
@@ -50,15 +52,12 @@
   }
 
   const run = $derived(open.liveRun);
+  const shown = $derived(open.messages.filter(({ depth }) => depth < (snapshot.comparing?.[1] ?? Infinity)));
   const last = $derived(open.messages.at(-1));
+  const isConsulting = $derived(
+    last?.parts.some((part) => part.type === "call" && part.call.state.status === "consulting"),
+  );
   const isWriting = $derived(last?.status === "in_progress");
-
-  /** One answer can take several messages, with tools between them. */
-  function continues(previous: ShownMessage | undefined, runId: string | null): boolean {
-    return (
-      runId !== null && previous?.run_id === runId && previous.status !== "abandoned" && previous.status !== "deleted"
-    );
-  }
 
   function onkeydown(event: KeyboardEvent): void {
     const isTyping = event.target instanceof Element && event.target.closest("input, textarea, dialog");
@@ -82,7 +81,7 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls has to take the keyboard) -->
   <section bind:this={scroller} aria-label="Messages" tabindex="0">
     <div class="messages column" bind:this={content}>
-      {#each open.messages as message, index (message.id)}
+      {#each shown as message, index (message.id)}
         <article data-depth={message.depth} data-role={message.role} data-status={message.status}>
           {#if message.depth > 0 && message.depth === snapshot.context?.start}<ContextMark
               context={snapshot.context}
@@ -99,11 +98,11 @@
             <AgentMessage
               {open}
               {message}
-              continues={continues(open.messages[index - 1], message.run_id)}
+              continues={continues(shown[index - 1], message)}
               run={message.run_id === run?.id ? run : null}
             />
           {/if}
-          {#if message.shortfall && !(run && message.depth === snapshot.length - 1)}
+          {#if message.shortfall && !snapshot.comparing && !(run && message.depth === snapshot.length - 1)}
             <Shortfall shortfall={message.shortfall} canResume={message.depth === snapshot.length - 1} />
           {/if}
           {#if message.undo}
@@ -111,13 +110,16 @@
           {/if}
         </article>
       {/each}
-      {#if open.hasEnd && !run && snapshot.newest.fork_after}<p class="deleted row">
+      {#if open.hasEnd && snapshot.comparing}<Comparison
+          {open}
+          runs={snapshot.comparing[0]}
+        />{:else if open.hasEnd && !run && snapshot.newest.fork_after}<p class="deleted row">
           <Stepper {open} fork={snapshot.newest.fork_after} />
         </p>{/if}
       {#if open.hasEnd && snapshot.questions.length > 0}
         {#each snapshot.questions as question (question.question_id)}<Question {question} />{/each}
-      {:else if run && run.status !== "requires_action" && open.hasEnd && !isWriting}
-        <Activity {run} delay={snapshot.delay} continues={continues(last, run.id)} />
+      {:else if run && run.status !== "requires_action" && open.hasEnd && !isWriting && !snapshot.comparing && !isConsulting}
+        <Activity {run} delay={snapshot.delay} continues={continues(last, { run_id: run.id, author: run.author })} />
       {/if}
     </div>
   </section>

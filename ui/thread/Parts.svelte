@@ -6,6 +6,7 @@
   import HostedCall from "./calls/HostedCall.svelte";
   import ToolCall from "./calls/ToolCall.svelte";
   import Yield from "./calls/Yield.svelte";
+  import Guarded from "./Guarded.svelte";
   import Markdown from "./Markdown.svelte";
   import Picture from "./Picture.svelte";
   import Sources from "./Sources.svelte";
@@ -44,6 +45,8 @@
     <Picture image={{ file: part.file, media_type: part.media_type }} alt="Made by the model" />
   {:else if part.type === "attachment"}
     <p><FileChip attachment={part} /></p>
+  {:else if part.type === "guarded"}
+    <Guarded sentence={part.sentence} />
   {:else if part.type === "damaged"}
     <p class="muted">This message is damaged and cannot be read.</p>
   {/if}

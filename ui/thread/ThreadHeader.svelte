@@ -3,6 +3,7 @@
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import Folders from "@lucide/svelte/icons/folders";
   import MessageCircleDashed from "@lucide/svelte/icons/message-circle-dashed";
+  import PanelRight from "@lucide/svelte/icons/panel-right";
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import { call } from "../api/call";
   import type { ShownGrant, Thread } from "../api/types";
@@ -16,8 +17,9 @@
   import { rename, threadMenu } from "./actions";
   import FolderChip from "./FolderChip.svelte";
   import Grants from "./Grants.svelte";
+  import type { OpenThread } from "./open.svelte";
 
-  let { thread, grants }: { thread: Thread; grants: ShownGrant[] } = $props();
+  let { open, thread, grants }: { open: OpenThread; thread: Thread; grants: ShownGrant[] } = $props();
   let showsGrants = $state(false);
   let renaming = $state(false);
 
@@ -63,6 +65,15 @@
     onclick={() => exportThreads({ threads: [thread.id] })}
   >
     <Download size={16} />
+  </button>
+  <button
+    class="icon-button"
+    aria-label="Run panel"
+    title="Run panel"
+    aria-expanded={!!open.inspected}
+    onclick={() => (open.inspected = open.inspected ? undefined : "latest")}
+  >
+    <PanelRight size={16} />
   </button>
   <MenuButton
     label="Thread actions"

@@ -6,6 +6,7 @@
   import Composer from "../composer/Composer.svelte";
   import Queue from "../composer/Queue.svelte";
   import Problem from "../kit/Problem.svelte";
+  import RunPanel from "../runs/RunPanel.svelte";
   import FindBar from "../search/FindBar.svelte";
   import { restore } from "./actions";
   import MessageList from "./MessageList.svelte";
@@ -30,7 +31,7 @@
 </script>
 
 <div class="page">
-  {#if snapshot && thread && !isGone}<ThreadHeader {thread} grants={snapshot.grants} />{:else}<PageHeader />{/if}
+  {#if snapshot && thread && !isGone}<ThreadHeader {open} {thread} grants={snapshot.grants} />{:else}<PageHeader />{/if}
   {#if open.failure}
     <div class="trouble column">
       <Problem failure={open.failure}>
@@ -65,6 +66,10 @@
     <p class="trouble column muted" role="status">Opening the thread…</p>
   {/if}
 </div>
+{#if open.inspected && !isGone}
+  {const id = $derived(open.inspected === "latest" ? snapshot?.last_run?.id : open.inspected)}
+  {#key id}<RunPanel {id} onclose={() => (open.inspected = undefined)} />{/key}
+{/if}
 
 <style>
   .trouble {

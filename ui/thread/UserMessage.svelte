@@ -2,6 +2,7 @@
   import type { ShownMessage } from "../api/types";
   import FileChip from "../files/FileChip.svelte";
   import { when } from "../kit/format";
+  import Guarded from "./Guarded.svelte";
   import MessageActions from "./MessageActions.svelte";
   import type { OpenThread } from "./open.svelte";
   import Picture from "./Picture.svelte";
@@ -27,6 +28,8 @@
             alt={part.name}
           />{/if}
         <div class="file"><FileChip attachment={part} /></div>
+      {:else if part.type === "guarded"}
+        <Guarded sentence={part.sentence} />
       {:else}
         <p class="muted">This message is damaged and cannot be read.</p>
       {/if}

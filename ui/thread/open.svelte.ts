@@ -1,7 +1,8 @@
 import { call, coalesced, failureOf } from "../api/call";
-import type { Failure, Marking, MessageId, ShownMessage, Snapshot, ThreadId, Update } from "../api/types";
+import type { Failure, Marking, MessageId, RunId, ShownMessage, Snapshot, ThreadId, Update } from "../api/types";
 import { onUpdate } from "../api/updates";
 import { Draft } from "../composer/draft.svelte";
+import { outdates } from "./growth";
 
 const PAGE = 16;
 const BEYOND_THE_END = 2 ** 32 - 1;
@@ -20,6 +21,8 @@ export class OpenThread {
   failure = $state.raw<Failure>();
   target = $state.raw<Target>();
   editing = $state<MessageId>();
+  /** The run that the panel shows, if it is open. */
+  inspected = $state<RunId | "latest">();
   /** Counts the branches that the user has begun, each of which is followed to its end. */
   branchings = $state(0);
   /** Counts the times that the user has asked to find something. Zero hides the field. */
@@ -38,6 +41,8 @@ export class OpenThread {
 
   /** Loads take turns, so that each builds on what the last one left. */
   #turn: Promise<void> = Promise.resolve();
+  /** Whether a guardrail has acted, which it can on any message. */
+  #hasMarked = false;
 
   constructor(id: ThreadId, target?: Target) {
     this.id = id;
@@ -83,7 +88,9 @@ export class OpenThread {
       const from = Math.max(0, this.#end - 1);
       const snapshot = await call("snapshot", { id: this.id, from: this.hasEnd ? from : BEYOND_THE_END });
       const newest = snapshot.newest.messages;
-      if (this.snapshot && snapshot.branch !== this.snapshot.branch) {
+      const hasMarked = this.#hasMarked;
+      this.#hasMarked = false;
+      if (this.snapshot && (snapshot.branch !== this.snapshot.branch || hasMarked)) {
         const first = Math.min(this.#first, Math.max(0, snapshot.length - PAGE));
         this.messages = await this.#page(first, Math.min(this.#end + PAGE, snapshot.length));
       } else if (newest[0])
@@ -142,10 +149,10 @@ export class OpenThread {
     if (update.kind !== "run") return update.kind === "everything";
     const { event } = update;
     if (event.thread_id !== this.id) return false;
-    if (event.type !== "text_delta" && event.type !== "reasoning_delta") return true;
-    // A part that is on screen gets its text as patches.
-    const last = this.messages.at(-1);
-    return this.hasEnd && !(last?.id === event.message_id && event.part < last.parts.length);
+    this.#hasMarked ||= event.type === "guardrail";
+    // Consultations, and answers that stand side by side, keep themselves up to date.
+    if (event.consulted_by || this.snapshot?.comparing) return event.type === "run_status" || event.type === "question";
+    return outdates(event, this.messages) && (this.hasEnd || !event.type.endsWith("_delta"));
   }
 
   #inTurn(load: () => Promise<void>): Promise<void> {

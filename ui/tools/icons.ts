@@ -17,6 +17,7 @@ export const ICONS: Record<ToolKind, LucideIcon> = {
   pages: Globe,
   search: Search,
   history: History,
+  implied: Clock,
   time: Clock,
   own: Wrench,
   server: Plug,

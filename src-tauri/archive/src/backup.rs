@@ -20,6 +20,8 @@ pub struct Backup {
     servers: Vec<StoredServer>,
     web_search: Option<WebSearch>,
     spending: Vec<DaySpend>,
+    skills: Vec<(Skill, Vec<Attachment>)>,
+    notes: Vec<Note>,
     /// The draft of the next new thread.
     pub unsent: Vec<UnsentRecord>,
 }
@@ -51,7 +53,7 @@ pub async fn restore_unsent(writer: &mut Writer, thread: Option<&ThreadId>, all:
     writer.save_draft(thread, &draft.text).await?;
     writer.add_attachments(Unsent(thread, None), &draft.attachments).await?;
     for (queued, id) in queue.iter().zip(thread.into_iter().cycle()) {
-        let message = writer.enqueue(id, None, &queued.text).await?;
+        let message = writer.enqueue(id, None, &queued.text, &Overrides::default()).await?;
         writer.add_attachments(Unsent(thread, Some(&message)), &queued.attachments).await?;
     }
     Ok(())
@@ -74,8 +76,20 @@ impl Backup {
             servers: reader.servers().await?,
             web_search: reader.web_search().await?,
             spending: reader.spending_since("").await?,
+            skills: Vec::new(),
+            notes: reader.notes(None).await?,
             unsent: unsent_of(&mut reader, None).await?,
         };
+        for Skill { name, .. } in reader.skills(None).await? {
+            let files = reader
+                .documents(&[Holder::Skill(name.clone())])
+                .await?
+                .into_iter()
+                .map(|file| file.attachment)
+                .collect();
+            let skill = reader.skills(Some(&name)).await?.into_iter().find(|skill| skill.name == name);
+            backup.skills.extend(skill.map(|skill| (skill, files)));
+        }
         for provider in reader.providers().await? {
             backup.providers.push(ProviderRecord { models: reader.known_models(&provider.id).await?, provider });
         }
@@ -88,7 +102,8 @@ impl Backup {
     }
 
     pub fn files(&self) -> impl Iterator<Item = String> {
-        self.unsent.iter().flat_map(|draft| &draft.attachments).filter_map(|file| file.file.clone())
+        let of_skills = self.skills.iter().flat_map(|(_, files)| files);
+        self.unsent.iter().flat_map(|draft| &draft.attachments).chain(of_skills).filter_map(|file| file.file.clone())
     }
 
     /// Each with what it is, in words.
@@ -173,6 +188,29 @@ impl Backup {
         }
         if self.web_search.is_some() {
             writer.save_web_search(self.web_search.as_ref()).await?;
+        }
+        let skills = writer.skills(None).await?;
+        for (skill, files) in self.skills.iter().filter(|(skill, _)| skills.iter().all(|here| here.name != skill.name))
+        {
+            writer.save_skill(skill).await?;
+            for file in files {
+                writer.add_document(&Holder::Skill(skill.name.clone()), file).await?;
+            }
+        }
+        for Note { agent, thread, text, .. } in &self.notes {
+            if let Err(error) = writer.add_note(agent, thread.as_ref(), text).await {
+                missing.push(format!("The note “{text}”: {error}"));
+            }
+        }
+        let Settings { about_me, prompts, .. } = writer.settings().await?;
+        if !self.settings.about_me.contains(&about_me) {
+            self.settings.about_me = format!("{}\n\n{about_me}", self.settings.about_me).trim().into();
+        }
+        for prompt in prompts {
+            if !self.settings.prompts.contains(&prompt) {
+                let name = free_name(&prompt.name, self.settings.prompts.iter().map(|other| other.name.as_str()));
+                self.settings.prompts.push(SavedPrompt { name: name.replace(' ', "-"), ..prompt });
+            }
         }
         for row in &self.spending {
             writer.restore_spending(row).await?;

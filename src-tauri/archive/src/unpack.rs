@@ -170,7 +170,7 @@ impl Archive {
                 Some(size(&files)).map(|size| (Entry::Thread(Box::new(record), files), size))
             }
             Record::Branch { after, shown, context: view } => {
-                context.stem = Stem { after, branch: Some((shown.clamp(0, u32::MAX.into()), view)) };
+                context.stem = Stem { after, branch: Some((shown.clamp(-1, u32::MAX.into()), view)) };
                 None
             }
             Record::Message(record) => {

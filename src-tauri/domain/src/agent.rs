@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::limits::{self, check_length, clean_name};
-use crate::{AgentId, Error, McpServer, ModelRef, Result, RevisionId};
+use crate::{AgentId, Error, Guardrail, McpServer, ModelRef, Result, RevisionId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Agent {
@@ -27,6 +27,15 @@ pub struct AgentSpec {
     pub tools: Vec<ToolGrant>,
     pub generation: Generation,
     pub limits: RunLimits,
+    /// The agents that can take over from it.
+    pub handoffs: Vec<AgentId>,
+    /// The agents that it can ask.
+    pub consults: Vec<AgentId>,
+    pub guardrails: Vec<Guardrail>,
+    /// Their names.
+    pub skills: Vec<String>,
+    /// Whether it keeps notes from thread to thread.
+    pub memory: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -156,6 +165,21 @@ impl AgentSpec {
         }
         self.check_tools()?;
         self.check_numbers()?;
+        if self.guardrails.len() > limits::GUARDRAILS_PER_AGENT
+            || self.handoffs.len() + self.consults.len() > limits::PARTNERS_PER_AGENT
+        {
+            let (guardrails, partners) = (limits::GUARDRAILS_PER_AGENT, limits::PARTNERS_PER_AGENT);
+            return Err(Error::invalid(format!(
+                "An agent can have at most {guardrails} guardrails, and work with {partners} others."
+            )));
+        }
+        self.guardrails.iter().try_for_each(Guardrail::validate)?;
+        for partners in [&mut self.handoffs, &mut self.consults] {
+            partners.sort();
+            partners.dedup();
+        }
+        self.skills.sort();
+        self.skills.dedup();
         if self.generation.output_schema.as_ref().is_some_and(|schema| schema["type"] != "object") {
             return Err(Error::invalid(r#"An output schema needs "type": "object" at its root."#));
         }

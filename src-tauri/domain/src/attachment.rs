@@ -20,6 +20,7 @@ pub enum Holder {
     Thread(ThreadId),
     Agent(AgentId),
     Project(ProjectId),
+    Skill(String),
 }
 
 /// What was made of a file's bytes.
@@ -74,6 +75,7 @@ impl Holder {
             Self::Thread(id) => id.as_str(),
             Self::Agent(id) => id.as_str(),
             Self::Project(id) => id.as_str(),
+            Self::Skill(name) => name,
         }
     }
 }

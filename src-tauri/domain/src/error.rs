@@ -37,6 +37,10 @@ pub enum ErrorCode {
     /// An MCP server cannot be started or reached, or answered with an error.
     ToolServer,
     SignInNeeded,
+    /// A guardrail blocked something, or could not check it.
+    Guardrail,
+    /// The answer does not follow the agent's schema.
+    InvalidOutput,
     /// The user stopped it.
     Cancelled,
     Internal,

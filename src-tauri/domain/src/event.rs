@@ -3,7 +3,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{Error, IncompleteReason, MessageId, MessageStatus, RunId, RunStatus, ThreadId, Timestamp, Usage};
-use crate::{FileChange, OpenQuestion, Proposal};
+use crate::{FileChange, GuardAction, LoggedEvent, Mark, OpenQuestion, Proposal, Stage, word};
 
 /// Something that happened in a run, told after it was saved.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -14,6 +14,10 @@ pub struct Event {
     pub run_id: RunId,
     /// Counts a run's events from 1, without gaps.
     pub seq: u64,
+    /// The outermost run, if this one is a consultation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub consulted_by: Option<RunId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -103,6 +107,11 @@ pub enum EventKind {
     ImagesUnseen {
         error: Error,
     },
+    Guardrail {
+        rule: String,
+        stage: Stage,
+        action: GuardAction,
+    },
     /// A model call failed, and is made again at `at`.
     Retrying {
         attempt: u32,
@@ -120,4 +129,51 @@ pub enum EventKind {
     RawResponse {
         data: Value,
     },
+}
+
+impl From<&Mark> for EventKind {
+    fn from(mark: &Mark) -> Self {
+        Self::Guardrail { rule: mark.rule.name(), stage: mark.stage, action: mark.rule.action }
+    }
+}
+
+impl EventKind {
+    /// Adds it to a run's log, where deltas in a row share one entry.
+    pub fn log(&self, seq: u64, log: &mut Vec<LoggedEvent>) {
+        let (kind, about, message_id) = match self {
+            Self::RunStatus { status, .. } => ("run_status", word(status), None),
+            Self::AgentUpdated { agent } => ("agent_updated", agent.clone(), None),
+            Self::MessageStarted { message_id } => ("message_started", String::new(), Some(message_id)),
+            Self::TextDelta { .. } => ("text_delta", String::new(), None),
+            Self::ReasoningDelta { .. } => ("reasoning_delta", String::new(), None),
+            Self::Citation { .. } => ("citation", String::new(), None),
+            Self::Image { media_type, .. } => ("image", media_type.clone(), None),
+            Self::MessageOutput { message_id, status, .. } => ("message_output", word(status), Some(message_id)),
+            Self::ToolCallStarted { call_id, .. } => ("tool_call_started", call_id.clone(), None),
+            Self::HostedToolEnded { call_id, .. } => ("hosted_tool_ended", call_id.clone(), None),
+            Self::ToolCall { call_id, .. } => ("tool_call", call_id.clone(), None),
+            Self::ApprovalRequired { call_id, .. } => ("approval_required", call_id.clone(), None),
+            Self::ToolOutputDelta { call_id, .. } => ("tool_output_delta", call_id.clone(), None),
+            Self::ToolOutput { call_id, .. } => ("tool_output", call_id.clone(), None),
+            Self::Question(question) => ("question", question.call_id.clone(), None),
+            Self::ToolsUnavailable { error } => ("tools_unavailable", error.advice.clone(), None),
+            Self::ImagesUnseen { error } => ("images_unseen", error.advice.clone(), None),
+            Self::Guardrail { rule, .. } => ("guardrail", rule.clone(), None),
+            Self::Retrying { error, .. } => ("retrying", word(&error.code), None),
+            Self::Summarising => ("summarising", String::new(), None),
+            Self::BudgetWarning { .. } => ("budget_warning", String::new(), None),
+            Self::RawResponse { .. } => return,
+        };
+        match log.last_mut().filter(|last| last.kind == kind && last.about == about && kind.ends_with("_delta")) {
+            Some(last) => last.count += 1,
+            None => log.push(LoggedEvent {
+                seq,
+                at: Timestamp::now(),
+                kind: kind.into(),
+                count: 1,
+                about,
+                message_id: message_id.cloned(),
+            }),
+        }
+    }
 }

@@ -18,6 +18,15 @@ pub const ATTACHMENTS_PER_MESSAGE: usize = 20;
 /// A message's attachments go to the model whole up to about this many bytes of text. Past it they are searched.
 pub const INLINE_BYTES: u64 = 64_000;
 pub const FILES_PER_HOLDER: usize = 10_000;
+pub const PARTNERS_PER_AGENT: usize = 64;
+/// How many agents can stand between the user and a consulted one.
+pub const CONSULTATION_DEPTH: usize = 3;
+pub const CONSULTATIONS_PER_RUN: u32 = 64;
+pub const SIDE_BY_SIDE: usize = 8;
+pub const GUARDRAILS_PER_AGENT: usize = 32;
+pub const GUARDRAIL_CHARS: usize = 4000;
+pub const NOTES_PER_AGENT: u32 = 200;
+pub const NOTE_CHARS: usize = 1000;
 pub const QUEUED_PER_THREAD: usize = 100;
 pub const APPROVAL_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 pub const TRASH_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);

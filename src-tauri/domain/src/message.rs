@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Attachment, CallState, Colour, Image, MessageId, ModelRef, Part, Protocol, RevisionId, RunId, Spend, Timestamp,
-    ToolCall,
+    Attachment, CallState, Colour, Image, Mark, MessageId, ModelRef, Part, Protocol, RevisionId, RunId, Spend,
+    Timestamp, ToolCall,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -107,6 +107,10 @@ impl Message {
         self.parts
             .iter()
             .filter_map(|part| if let Part::Attachment(attachment) = part { Some(attachment) } else { None })
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.parts.iter().filter_map(|part| if let Part::Guarded(mark) = part { Some(mark) } else { None })
     }
 
     pub fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Attachment, CallState, ToolCall};
+use crate::{Attachment, CallState, Mark, ToolCall};
 
 /// One piece of a message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -22,6 +22,7 @@ pub enum Part {
     Sources {
         sources: Vec<Source>,
     },
+    Guarded(Mark),
     /// Stands in for a stored message that cannot be read. Never stored itself.
     Damaged,
 }
@@ -78,6 +79,7 @@ pub enum Delta {
     },
     Image(Image),
     Source(Source),
+    Guarded(Box<Mark>),
 }
 
 impl Delta {
@@ -102,6 +104,7 @@ impl Delta {
                 Part::HostedCall(HostedCall { id: id.clone(), name: name.clone(), summary: None })
             }
             (Self::Image(image), _) => Part::Image(image.clone()),
+            (Self::Guarded(mark), _) => Part::Guarded((**mark).clone()),
             _ => match (parts.iter_mut().rposition(|part| self.amend(part)), self) {
                 (None, Self::Source(source)) => Part::Sources { sources: vec![source.clone()] },
                 (amended, _) => return amended,
@@ -157,6 +160,7 @@ impl Delta {
             Self::CallStarted { id, name } | Self::HostedStarted { id, name } => id.len() + name.len(),
             Self::HostedEnded { summary, .. } => summary.len(),
             Self::Image(image) => image.file.len(),
+            Self::Guarded(mark) => mark.sentence.len(),
             Self::Source(source) => source.url.len() + source.title.len(),
         }
     }

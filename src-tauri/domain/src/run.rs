@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Author, Error, ErrorCode, MessageId, ModelRef, OwnerId, Result, RevisionId, RunId, Spend, StepId};
-use crate::{BranchKey, ThreadId, Timestamp, word};
+use crate::{AgentId, BranchKey, Effort, RunLimits, ThreadId, Timestamp, word};
+use crate::{Author, Error, ErrorCode, MessageId, ModelRef, OwnerId, Result, RunId, Spend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -81,8 +81,15 @@ pub struct Run {
     pub status: RunStatus,
     /// The ended run that this one continues or retries.
     pub resumes: Option<RunId>,
+    /// The first of the runs that answer one message side by side, else its own id.
+    pub group: RunId,
+    /// The outermost run, if this one is a consultation. It pauses and ends with that.
+    pub consulted_by: Option<RunId>,
+    /// These two change with a handoff.
     pub author: Author,
     pub model: ModelRef,
+    pub overrides: Overrides,
+    pub budget: Budget,
     pub spend: Spend,
     pub error: Option<Error>,
     pub incomplete_reason: Option<IncompleteReason>,
@@ -110,10 +117,54 @@ pub struct StatusChange {
     pub at: Timestamp,
 }
 
+/// What holds for one message, in place of the thread's and the agent's own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Overrides {
+    pub agent: Option<AgentId>,
+    pub model: Option<ModelRef>,
+    pub effort: Option<Effort>,
+    /// Follow the agent's own.
+    pub instructions: String,
+}
+
+/// What a run may use. The tokens include those of the agents that it consults.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Budget {
+    pub turns: u32,
+    pub prompt_tokens: Option<u32>,
+    pub completion_tokens: Option<u32>,
+}
+
+impl Budget {
+    pub fn of(limits: &RunLimits) -> Self {
+        Self {
+            turns: limits.max_turns,
+            prompt_tokens: limits.max_prompt_tokens,
+            completion_tokens: limits.max_completion_tokens,
+        }
+    }
+
+    /// The fewer tokens of the two.
+    pub fn within(self, other: Self) -> Self {
+        let least = |one: Option<u32>, other| one.into_iter().chain(other).min();
+        Self {
+            prompt_tokens: least(self.prompt_tokens, other.prompt_tokens),
+            completion_tokens: least(self.completion_tokens, other.completion_tokens),
+            ..self
+        }
+    }
+}
+
 impl Run {
     pub fn queued(thread_id: ThreadId, branch: BranchKey, author: Author, model: ModelRef, owner: OwnerId) -> Self {
+        let id = RunId::generate();
         Self {
-            id: RunId::generate(),
+            group: id.clone(),
+            id,
+            consulted_by: None,
+            overrides: Overrides::default(),
+            budget: Budget::default(),
             thread_id,
             status: RunStatus::Queued,
             resumes: None,
@@ -130,6 +181,11 @@ impl Run {
             owner: Some(owner),
             branch,
         }
+    }
+
+    /// The run that the user started.
+    pub fn outermost(&self) -> &RunId {
+        self.consulted_by.as_ref().unwrap_or(&self.id)
     }
 
     pub fn changed_at(&self) -> Timestamp {
@@ -159,62 +215,6 @@ impl Run {
             RunStatus::Expired => Some("The request for approval went unanswered for 7 days."),
             _ => None,
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum StepKind {
-    /// One attempt at a model call.
-    MessageCreation,
-    ToolCalls,
-    /// A model call that summarises what no longer fits.
-    Summary,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum StepStatus {
-    InProgress,
-    Completed,
-    Failed,
-    Cancelled,
-    Expired,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Step {
-    pub id: StepId,
-    pub kind: StepKind,
-    pub status: StepStatus,
-    pub revision: RevisionId,
-    pub message_id: Option<MessageId>,
-    pub spend: Option<Spend>,
-    pub error: Option<Error>,
-    pub started_at: Timestamp,
-    pub first_token_at: Option<Timestamp>,
-    pub ended_at: Option<Timestamp>,
-}
-
-impl Step {
-    pub fn begin(kind: StepKind, run: &Run) -> Self {
-        Self {
-            id: StepId::generate(),
-            kind,
-            status: StepStatus::InProgress,
-            revision: run.author.revision.clone(),
-            message_id: None,
-            spend: None,
-            error: None,
-            started_at: Timestamp::now(),
-            first_token_at: None,
-            ended_at: None,
-        }
-    }
-
-    pub fn end(&mut self, status: StepStatus) {
-        self.status = status;
-        self.ended_at = Some(Timestamp::now());
     }
 }
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::ModelRef;
+use crate::{ModelRef, SavedPrompt};
 
 /// What the window and the terminal share. The window's own preferences are kept apart.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -14,10 +14,20 @@ pub struct Settings {
     pub favourite_models: Vec<ModelRef>,
     /// Unpinned threads that nobody has touched for this long go to the trash.
     pub retention_days: Option<u32>,
+    /// Instructions that every agent gets.
+    pub about_me: String,
+    pub prompts: Vec<SavedPrompt>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { model_titles: true, monthly_budget: None, favourite_models: Vec::new(), retention_days: None }
+        Self {
+            model_titles: true,
+            monthly_budget: None,
+            favourite_models: Vec::new(),
+            retention_days: None,
+            about_me: String::new(),
+            prompts: Vec::new(),
+        }
     }
 }

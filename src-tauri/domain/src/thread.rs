@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{AgentId, Grant, MessageId, ModelRef, ProjectId, RunStatus, Spend, ThreadId, Timestamp};
+use crate::{AgentId, Grant, MessageId, ModelRef, Overrides, ProjectId, RunId, RunStatus, Spend, ThreadId, Timestamp};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Thread {
@@ -24,6 +24,9 @@ pub struct Thread {
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
     pub trashed_at: Option<Timestamp>,
+    /// The group of runs whose answers stand side by side, until the user picks one.
+    #[serde(skip)]
+    pub comparing: Option<RunId>,
     /// The branch on show.
     #[serde(skip)]
     pub branch: BranchKey,
@@ -70,6 +73,7 @@ impl Thread {
             created_at: now,
             updated_at: now,
             trashed_at: None,
+            comparing: None,
             branch: BranchKey::default(),
         }
     }
@@ -89,6 +93,8 @@ pub struct QueuedMessage {
     pub text: String,
     /// It waits for the user, because the run before it did not complete.
     pub held: bool,
+    #[serde(skip)]
+    pub overrides: Overrides,
 }
 
 /// What the model was last sent of a branch.

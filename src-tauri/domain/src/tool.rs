@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Diff, FileChange, Image, Proposal, Source, Timestamp};
+use crate::{AgentId, Colour, Diff, FileChange, Image, Proposal, RunId, Source, Timestamp};
 
 /// A tool as a model is told of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +40,10 @@ pub enum CallState {
         /// What it has written so far.
         output: String,
     },
+    /// Another agent works on it, or waits for an approval, in that run.
+    Consulting {
+        run: RunId,
+    },
     Ended(Box<ToolResult>),
 }
 
@@ -57,6 +61,18 @@ pub struct ToolResult {
     pub images: Vec<Image>,
     pub sources: Vec<Source>,
     pub changes: Option<Changes>,
+    pub ended_at: Option<Timestamp>,
+    /// The run of the agent that answered.
+    pub consulted: Option<RunId>,
+    pub handoff: Option<Handoff>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Handoff {
+    pub from: AgentId,
+    pub to: AgentId,
+    pub name: String,
+    pub colour: Colour,
 }
 
 /// What one call did to the thread's folder.
@@ -97,6 +113,9 @@ impl ToolResult {
             images: Vec::new(),
             sources: Vec::new(),
             changes: None,
+            ended_at: None,
+            consulted: None,
+            handoff: None,
         }
     }
 
@@ -133,12 +152,24 @@ impl ToolCall {
                 let so_far = if output.is_empty() { "" } else { " Its output until then:\n" };
                 ToolResult::new(Outcome::Unknown, format!("{unknown}{so_far}{output}"))
             }
+            CallState::Consulting { run } => ToolResult {
+                consulted: Some(run.clone()),
+                ..ToolResult::new(Outcome::Unknown, "The run ended before this agent had answered.")
+            },
             _ => ToolResult::new(Outcome::NotRun, "The run ended before this tool started. It did nothing."),
         })
     }
 
     pub fn ended_mut(&mut self) -> Option<&mut ToolResult> {
         if let CallState::Ended(result) = &mut self.state { Some(result) } else { None }
+    }
+
+    pub fn consultation(&self) -> Option<&RunId> {
+        match &self.state {
+            CallState::Consulting { run } => Some(run),
+            CallState::Ended(result) => result.consulted.as_ref(),
+            _ => None,
+        }
     }
 
     /// What the user is being asked.

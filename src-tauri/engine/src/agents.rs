@@ -37,6 +37,9 @@ impl Engine {
     /// Adds an agent or, given an id, changes that one. Threads keep showing it as it was when it answered.
     pub async fn save_agent(&self, id: Option<AgentId>, spec: AgentSpec) -> Result<Agent> {
         let spec = spec.checked()?;
+        if let Some(Err(problem)) = spec.generation.output_schema.as_ref().map(bobbin_tools::check_schema) {
+            return Err(Error::invalid(problem));
+        }
         // A server may have dropped a tool that the agent still names.
         for key in spec.tools.iter().filter_map(|grant| grant.tool.split('/').next()) {
             if bobbin_tools::built_in(key).is_none() {

@@ -2,9 +2,9 @@
 
 use bobbin_domain::limits::{self, NAME_CHARS};
 use bobbin_domain::{Author, BranchKey, Error, ErrorCode, Message, MessageId, Recipient, Result, Role, RunId, Thread};
-use bobbin_domain::{ThreadId, safe_file_name, title_from};
+use bobbin_domain::{Overrides, ThreadId, ToolCall, safe_file_name, title_from};
 use bobbin_folder::Folder;
-use bobbin_store::{Detail, Durability, Reader, Stem, ThreadChange};
+use bobbin_store::{Detail, Durability, Place, Reader, Stem, ThreadChange};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -20,6 +20,11 @@ pub struct Spot {
     pub depth: u32,
 }
 
+async fn place_of(reader: &mut Reader, id: &MessageId) -> Result<Place> {
+    let advice = "This message is part of a consultation. Use the one that consulted.";
+    Some(reader.place(id).await?).filter(|place| !place.is_hidden).ok_or_else(|| Error::invalid(advice))
+}
+
 /// The user's message at that depth, or their last before it.
 async fn question_at(reader: &mut Reader, branch: BranchKey, depth: u32) -> Result<Message> {
     for depth in (0..=depth).rev() {
@@ -33,37 +38,42 @@ async fn question_at(reader: &mut Reader, branch: BranchKey, depth: u32) -> Resu
 
 impl Engine {
     /// The user's message is answered anew, with its attachments. An edited answer starts no run.
-    pub async fn edit_message(&self, id: &MessageId, text: String) -> Result<Option<RunId>> {
+    pub async fn edit_message(&self, id: &MessageId, text: String) -> Result<Vec<RunId>> {
         let mut writer = self.write().await?;
-        let (place, before) = (writer.place(id).await?, writer.message(id).await?);
+        let (place, before) = (place_of(&mut writer, id).await?, writer.message(id).await?);
         let attachments: Vec<_> = before.attachments().cloned().collect();
         limits::check_outgoing(&text, &attachments)?;
         idle_thread(&mut writer, &place.thread).await?;
         let branch = writer.fork(place.segment, place.depth).await?;
         writer.show_branch(branch).await?;
         if before.role == Role::User {
-            return self.ask(writer, &place.thread, text, attachments).await.map(Some);
+            return self.ask(writer, &place.thread, text, attachments, Overrides::default()).await;
         }
         let author = before.author.map(|author| Author { model: "edited by you".into(), ..author });
         writer.append_message(branch, &mut Message { author, ..Message::new(Role::Assistant, text) }).await?;
         writer.commit().await?;
         self.notify(Notice::Thread(place.thread));
-        Ok(None)
+        Ok(Vec::new())
     }
 
     /// Answers again the question that this message is, or answers. Another recipient sticks to the thread.
-    pub async fn regenerate(&self, id: &MessageId, recipient: Option<Recipient>) -> Result<RunId> {
+    pub async fn regenerate(&self, id: &MessageId, recipient: Option<Recipient>) -> Result<Vec<RunId>> {
         let mut writer = self.write().await?;
-        let place = writer.place(id).await?;
+        let place = place_of(&mut writer, id).await?;
         let mut thread = idle_thread(&mut writer, &place.thread).await?;
         let question = question_at(&mut writer, place.segment, place.depth).await?;
+        let mut overrides = match writer.message(id).await?.run_id {
+            Some(run) => writer.run(&run).await.map(|run| run.overrides).unwrap_or_default(),
+            None => Overrides::default(),
+        };
         thread.branch = writer.fork(place.segment, question.depth + 1).await?;
         writer.show_branch(thread.branch).await?;
         if let Some(recipient) = recipient {
             writer.change_thread(&thread.id, &ThreadChange::Recipient(recipient.clone())).await?;
+            (overrides.agent, overrides.model) = (recipient.agent.clone(), None);
             thread.recipient = recipient;
         }
-        self.start_run(writer, thread, Cause::Question(&question)).await
+        self.start_runs(writer, thread, Cause::Question(&question), overrides).await
     }
 
     /// Takes the way with that index at the fork at that depth.
@@ -80,7 +90,7 @@ impl Engine {
     /// Puts a branch with this message on show, unless one is.
     pub async fn reveal(&self, id: &MessageId) -> Result<Spot> {
         let mut reader = self.store.read().await?;
-        let place = reader.place(id).await?;
+        let place = place_of(&mut reader, id).await?;
         let shown = reader.thread(&place.thread).await?.branch;
         if reader.segment_at(shown, place.depth).await? != Some(place.segment) {
             drop(reader);
@@ -97,7 +107,7 @@ impl Engine {
     /// A new thread with copies of the messages up to this one, and of the private folder.
     pub async fn fork_thread(&self, id: &MessageId) -> Result<ThreadId> {
         let mut writer = self.write().await?;
-        let place = writer.place(id).await?;
+        let place = place_of(&mut writer, id).await?;
         let source = idle_thread(&mut writer, &place.thread).await?;
         let title = format!("Fork of {}", source.title).chars().take(NAME_CHARS).collect();
         let copy = Thread { folder: source.folder, project: source.project, ..Thread::new(title, source.recipient) };
@@ -130,13 +140,22 @@ impl Engine {
     /// Leaves a gap in its place, and returns once its text is off the disk. Later messages stay.
     pub async fn delete_message(&self, id: &MessageId) -> Result<()> {
         let mut writer = self.write().await?;
-        let (place, message) = (writer.place(id).await?, writer.message(id).await?);
+        let (place, message) = (place_of(&mut writer, id).await?, writer.message(id).await?);
         let thread = idle_thread(&mut writer, &place.thread).await?;
         if place.depth == 0 && thread.title == title_from(&message.searchable()) {
             writer.change_thread(&thread.id, &ThreadChange::Title(title_from(""))).await?;
         }
         let mut laid_out: Vec<_> = message.attachments().map(|attachment| attachment.name.clone()).collect();
-        writer.begin_erasing_message(&thread.id, message).await?;
+        let mut going = vec![message];
+        while let Some(message) = going.pop() {
+            for inner in message.tool_calls().filter_map(ToolCall::consultation) {
+                // A fork shows the consultations of its source, whose they stay.
+                if writer.run(inner).await.is_ok_and(|run| run.thread_id == thread.id) {
+                    going.extend(crate::report::conversation_of(&mut writer, inner).await?);
+                }
+            }
+            writer.begin_erasing_message(&thread.id, message).await?;
+        }
         let kept = writer.documents(&[bobbin_domain::Holder::Thread(thread.id.clone())]).await?;
         writer.commit().await?;
         self.notify(Notice::Thread(thread.id.clone()));

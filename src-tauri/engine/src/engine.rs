@@ -12,6 +12,7 @@ use tokio_util::task::TaskTracker;
 use crate::Home;
 use crate::owner::Owner;
 use crate::questions::Pending;
+use crate::report::RawPayloads;
 use crate::tools::Connection;
 
 /// The program around the engine, as far as it changes what the engine does.
@@ -75,6 +76,7 @@ pub(crate) struct Local {
     pub untitled: HashSet<ThreadId>,
     pub servers: HashMap<String, Connection>,
     pub questions: Vec<Pending>,
+    pub raw: RawPayloads,
     pub jobs: HashMap<JobId, CancellationToken>,
 }
 

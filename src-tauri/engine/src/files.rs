@@ -164,7 +164,9 @@ impl Engine {
         match holder {
             Holder::Agent(id) => drop(agent_with_id(&mut writer, id).await?),
             Holder::Project(id) => drop(writer.project(id).await?),
-            Holder::Thread(_) => return Err(Error::invalid("A thread gets its files with messages.")),
+            Holder::Thread(_) | Holder::Skill(_) => {
+                return Err(Error::invalid("Only agents and projects are given files."));
+            }
         }
         check_stored(&mut writer, std::slice::from_ref(&attachment)).await?;
         let replaces = writer.remove_documents(holder, Some(&attachment.name)).await?;

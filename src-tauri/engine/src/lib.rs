@@ -1,5 +1,6 @@
 //! The one API that the window and the terminal call.
 
+mod agent_file;
 mod agents;
 mod approvals;
 mod branches;
@@ -8,7 +9,9 @@ mod engine;
 mod files;
 mod find;
 mod folder;
+mod front_matter;
 mod home;
+mod keepsakes;
 mod model;
 mod models;
 mod owner;
@@ -18,6 +21,7 @@ mod projects;
 mod providers;
 mod questions;
 mod queue;
+mod report;
 mod run;
 mod runs;
 mod secrets;
@@ -29,9 +33,11 @@ mod titles;
 mod tools;
 mod transfer;
 mod trash;
+mod usage;
 mod watch;
 
-pub use approvals::Decision;
+pub use agent_file::{ImportedAgent, Template};
+pub use approvals::{Decision, WaitingCall};
 pub use bobbin_access::clean_key;
 pub use bobbin_archive::{BackupContents, Format as ExportFormat, Report as ImportReport, Scope as ExportScope};
 pub use bobbin_folder::{Conflicts, Reversal};
@@ -47,17 +53,18 @@ pub use find::{Found, Marking, MessageHit, Occurrences, Search};
 pub use folder::{Undone, is_safe_to_open};
 pub use home::Home;
 pub use models::ModelOption;
-pub use page::{Clip, Page, ShownGrant, Snapshot};
+pub use page::{Clip, Page, RunPage, ShownGrant, Snapshot};
 pub use presenter::{Presenter, Update};
 pub use providers::ProviderForm;
 pub use queue::{Outgoing, Sent};
-pub use runs::RunReport;
+pub use report::{RunEvents, RunReport, RunSheet, Span};
 pub use secrets::{KeyForm, NamedKeyForm};
 pub use settings::Spending;
 pub use storage::{Clutter, Storage};
 pub use threads::Transcript;
 pub use tools::*;
 pub use transfer::Destination;
+pub use usage::UsageReport;
 
 /// Bobbin starts copies of its own program for work that must not take it down. Call this first in `main`: in such a
 /// copy it never returns.

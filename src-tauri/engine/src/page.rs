@@ -11,8 +11,8 @@ use bobbin_store::{Detail, Reader};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::Engine;
 use crate::shown_call::ShownCall;
+use crate::{Engine, RunReport};
 
 /// About a screenful. The page asks for more once it has painted these.
 const NEWEST_MESSAGES: u32 = 10;
@@ -34,6 +34,8 @@ pub struct Snapshot {
     pub context: Option<ContextView>,
     pub grants: Vec<ShownGrant>,
     pub questions: Vec<OpenQuestion>,
+    /// The runs whose answers stand side by side, and the depth at which they begin.
+    pub comparing: Option<(Vec<RunId>, u32)>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -54,6 +56,14 @@ pub struct Page {
     pub messages: Vec<ShownMessage>,
     /// Where the next message would stand, which may still be to come.
     pub fork_after: Option<Fork>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RunPage {
+    pub run: Run,
+    pub messages: Vec<ShownMessage>,
+    pub delay: Option<EventKind>,
+    pub shortfall: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -198,11 +208,20 @@ impl Engine {
         let last_run = reader.last_run(id).await?;
         let delay = last_run.as_ref().and_then(|run| self.local().runs.get(&run.id)?.delay.clone());
         let (queue, context) = (reader.queued_messages(id).await?, reader.context_view(thread.branch).await?);
+        let comparing = match &thread.comparing {
+            Some(first) => {
+                let group = reader.group(first).await?;
+                let depth = reader.first_depth(group.last().map_or(thread.branch, |last| last.branch)).await?;
+                Some((group.into_iter().map(|run| run.id).collect(), depth))
+            }
+            None => None,
+        };
         let newest =
             page(reader, thread.branch, from.unwrap_or(length.saturating_sub(NEWEST_MESSAGES))..length).await?;
         let grants = thread.grants.iter().cloned().map(ShownGrant::from).collect();
         Ok(Snapshot {
             branch: thread.branch.0,
+            comparing,
             thread,
             length,
             newest,
@@ -219,6 +238,20 @@ impl Engine {
         let mut reader = self.store.read().await?;
         let branch = reader.thread(id).await?.branch;
         page(reader, branch, depths).await
+    }
+
+    /// A run by itself, as a consultation or one of several answers is shown.
+    pub async fn run_page(&self, id: &RunId) -> Result<RunPage> {
+        let RunReport { run, messages, .. } = self.run_report(id).await?;
+        let (delay, shortfall) =
+            (self.local().runs.get(id).and_then(|active| active.delay.clone()), run.shortfall().map(String::from));
+        render(move || RunPage {
+            run,
+            delay,
+            shortfall,
+            messages: messages.into_iter().map(|message| show(message, &[], &[], None)).collect(),
+        })
+        .await
     }
 
     pub async fn part_html(&self, id: &MessageId, part: usize) -> Result<String> {

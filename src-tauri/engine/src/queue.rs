@@ -2,8 +2,8 @@
 
 use bobbin_domain::limits::{self, check_message};
 use bobbin_domain::{
-    Attachment, Error, ErrorCode, Holder, Message, MessageId, ProjectId, Recipient, Result, Role, RunId, RunStatus,
-    Thread, ThreadId, name_apart, title_from,
+    Attachment, Error, ErrorCode, Holder, Message, MessageId, Overrides, ProjectId, Recipient, Result, Role, RunId,
+    RunStatus, Thread, ThreadId, name_apart, title_from,
 };
 use bobbin_store::{Reader, ThreadChange, Unsent, Writer};
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,7 @@ pub struct Outgoing {
     pub project: Option<ProjectId>,
     /// Whether a new thread is erased when it is closed.
     pub temporary: bool,
+    pub overrides: Overrides,
     pub text: String,
     /// The window's are those of its draft.
     #[serde(skip)]
@@ -34,15 +35,10 @@ pub struct Outgoing {
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Sent {
-    Started {
-        thread: ThreadId,
-        run: RunId,
-    },
+    /// Several, if the message names several agents.
+    Started { thread: ThreadId, runs: Vec<RunId> },
     /// The window's engine sends it in its turn; a terminal calls [`Engine::wait_for_turn`].
-    Queued {
-        thread: ThreadId,
-        message: MessageId,
-    },
+    Queued { thread: ThreadId, message: MessageId },
 }
 
 /// The thread, if messages can be added to it.
@@ -69,7 +65,8 @@ fn no_longer_queued() -> Error {
 
 impl Engine {
     pub async fn send(&self, outgoing: Outgoing) -> Result<Sent> {
-        let Outgoing { thread: existing, recipient, folder, project, temporary, text, mut attachments } = outgoing;
+        let Outgoing { thread: existing, recipient, folder, project, temporary, overrides, text, mut attachments } =
+            outgoing;
         if self.closing.is_cancelled() {
             return Err(Error::new(ErrorCode::WrongStatus, "Bobbin is closing, so the message was not sent."));
         }
@@ -79,6 +76,7 @@ impl Engine {
             writer.save_draft(existing.as_ref(), "").await?;
             attachments = writer.take_attachments(Unsent(existing.as_ref(), None)).await?;
         }
+        limits::check_length("Extra instructions", &overrides.instructions, limits::INSTRUCTIONS_CHARS)?;
         limits::check_outgoing(&text, &attachments)?;
         check_stored(&mut writer, &attachments).await?;
         let Some(id) = existing else {
@@ -95,7 +93,7 @@ impl Engine {
             if self.host == Host::Window && !temporary {
                 self.local().untitled.insert(id.clone());
             }
-            return Ok(Sent::Started { run: self.ask(writer, &id, text, attachments).await?, thread: id });
+            return Ok(Sent::Started { runs: self.ask(writer, &id, text, attachments, overrides).await?, thread: id });
         };
         if let Some(recipient) = recipient {
             writer.change_thread(&id, &ThreadChange::Recipient(recipient)).await?;
@@ -106,7 +104,7 @@ impl Engine {
         let live = open_thread(&mut writer, &id).await?.live;
         let queue = writer.queued_messages(&id).await?;
         if live.is_none() && queue.iter().all(|message| message.held) {
-            return Ok(Sent::Started { run: self.ask(writer, &id, text, attachments).await?, thread: id });
+            return Ok(Sent::Started { runs: self.ask(writer, &id, text, attachments, overrides).await?, thread: id });
         }
         if live == Some(RunStatus::RequiresAction) && self.host != Host::Window {
             let advice = "This thread's run is waiting for an approval. Approve, decline or cancel it first.";
@@ -116,7 +114,7 @@ impl Engine {
             let advice = format!("A thread can queue at most {} messages. Wait for it.", limits::QUEUED_PER_THREAD);
             return Err(Error::new(ErrorCode::ThreadBusy, advice));
         }
-        let message = writer.enqueue(&id, Some(&self.owner()?), &text).await?;
+        let message = writer.enqueue(&id, Some(&self.owner()?), &text, &overrides).await?;
         writer.add_attachments(Unsent(Some(&id), Some(&message)), &attachments).await?;
         writer.commit().await?;
         self.notify(Notice::Thread(id.clone()));
@@ -138,7 +136,7 @@ impl Engine {
     }
 
     /// Sends a queued message when its turn comes, however the run before it ended.
-    pub async fn wait_for_turn(&self, thread: &ThreadId, message: &MessageId) -> Result<RunId> {
+    pub async fn wait_for_turn(&self, thread: &ThreadId, message: &MessageId) -> Result<Vec<RunId>> {
         self.take_turn(thread, message, true).await
     }
 
@@ -189,7 +187,8 @@ impl Engine {
         id: &ThreadId,
         text: String,
         mut attachments: Vec<Attachment>,
-    ) -> Result<RunId> {
+        overrides: Overrides,
+    ) -> Result<Vec<RunId>> {
         if !attachments.is_empty() {
             let earlier = writer.documents(&[Holder::Thread(id.clone())]).await?;
             name_apart(&mut attachments, earlier.into_iter().map(|document| document.attachment).collect());
@@ -200,7 +199,7 @@ impl Engine {
         if thread.archived {
             writer.change_thread(id, &ThreadChange::Archived(false)).await?;
         }
-        self.start_run(writer, thread, Cause::Question(&message)).await
+        self.start_runs(writer, thread, Cause::Question(&message), overrides).await
     }
 
     fn send_in_turn(&self, thread: &ThreadId, message: &MessageId, insist: bool) {
@@ -213,12 +212,13 @@ impl Engine {
         });
     }
 
-    async fn take_turn(&self, thread: &ThreadId, message: &MessageId, insist: bool) -> Result<RunId> {
+    async fn take_turn(&self, thread: &ThreadId, message: &MessageId, insist: bool) -> Result<Vec<RunId>> {
         let mut changes = self.changes.subscribe();
         loop {
             let mut writer = self.write().await?;
-            let mut queue = writer.queued_messages(thread).await?.into_iter().filter(|queued| !queued.held);
-            let place = queue.position(|queued| queued.id == *message).ok_or_else(no_longer_queued)?;
+            let queue = writer.queued_messages(thread).await?.into_iter().filter(|queued| !queued.held);
+            let (place, queued) =
+                queue.enumerate().find(|(_, queued)| queued.id == *message).ok_or_else(no_longer_queued)?;
             let last = writer.last_run(thread).await?.map(|run| run.status);
             if place == 0 && !last.is_some_and(RunStatus::is_live) {
                 // It was written as a follow-up to an answer that never came.
@@ -228,7 +228,7 @@ impl Engine {
                 }
                 let text = writer.dequeue(message).await?.ok_or_else(no_longer_queued)?;
                 let attachments = writer.take_attachments(Unsent(Some(thread), Some(message))).await?;
-                return self.ask(writer, thread, text, attachments).await;
+                return self.ask(writer, thread, text, attachments, queued.overrides).await;
             }
             drop(writer);
             let _the_engine_holds_the_sender = changes.changed().await;

@@ -5,7 +5,9 @@ use std::time::Duration;
 use bobbin_domain::{
     Agent, Author, Error, ErrorCode, Message, MessageStatus, Recipient, Result, Run, RunId, RunStatus,
 };
-use bobbin_domain::{Attachment, Step, StepId, Thread, word};
+use bobbin_domain::{
+    AgentId, AgentSpec, Attachment, Budget, ModelRef, Overrides, Stage, Thread, limits, mentioned, word,
+};
 use bobbin_providers::describe;
 use bobbin_store::{Reader, ThreadChange, Writer};
 
@@ -17,17 +19,48 @@ use crate::{Engine, Notice, Outgoing};
 /// How long a stop waits for a run in another process, which may be suspended.
 const STOP_PATIENCE: Duration = Duration::from_secs(10);
 
-pub struct RunReport {
-    pub run: Run,
-    pub steps: Vec<Step>,
-    /// What it wrote, abandoned attempts included.
-    pub messages: Vec<Message>,
-}
-
 pub(crate) enum Cause<'a> {
     Question(&'a Message),
     /// The ended run that it goes on from.
     Resumes(RunId),
+}
+
+/// The agent as it would answer, on `model` or else its own.
+pub(crate) async fn author_of(
+    reader: &mut Reader,
+    agent: &Agent,
+    model: Option<ModelRef>,
+) -> Result<(Author, ModelRef)> {
+    let Agent { revision, spec, .. } = agent;
+    let unset = || Error::new(ErrorCode::NotSetUp, format!("{} has no model yet. Choose one.", spec.name));
+    let model = model.or_else(|| spec.model.clone()).ok_or_else(unset)?;
+    let provider = provider_with_id(reader, &model.provider).await?.name;
+    Ok((
+        Author {
+            revision: revision.clone(),
+            agent: spec.name.clone(),
+            colour: spec.colour,
+            provider,
+            model: model.model.clone(),
+        },
+        model,
+    ))
+}
+
+async fn check_sight(reader: &mut Reader, spec: &AgentSpec, model: &ModelRef) -> Result<()> {
+    let info = describe(
+        &provider_with_id(reader, &model.provider).await?,
+        &model.model,
+        reader.known_model(model).await?.listed,
+    );
+    // A command can work on an image that its model cannot see.
+    if info.sees_images == Some(false) && spec.grant("run_command").is_none() {
+        return Err(Error::invalid(format!(
+            "{} cannot see images. Choose a model that can, or take the image off.",
+            model.model
+        )));
+    }
+    Ok(())
 }
 
 async fn agent_for(reader: &mut Reader, recipient: &Recipient) -> Result<Agent> {
@@ -39,6 +72,11 @@ async fn agent_for(reader: &mut Reader, recipient: &Recipient) -> Result<Agent> 
 }
 
 impl Engine {
+    /// The agents that the text names.
+    pub async fn addressees(&self, text: &str) -> Result<Vec<AgentId>> {
+        Ok(mentioned(text, &self.agents().await?).into_iter().map(|agent| agent.id.clone()).collect())
+    }
+
     /// The agent that would answer the message.
     pub async fn agent_for(&self, outgoing: &Outgoing) -> Result<Agent> {
         let mut reader = self.store.read().await?;
@@ -52,35 +90,94 @@ impl Engine {
         agent_for(&mut reader, &recipient).await
     }
 
-    /// Commits `writer` together with a new run on the thread, for the thread's recipient.
-    pub(crate) async fn start_run(&self, mut writer: Writer, thread: Thread, cause: Cause<'_>) -> Result<RunId> {
-        let Thread { id: thread, recipient, branch, .. } = thread;
-        let Agent { id, revision, spec, .. } = agent_for(&mut writer, &recipient).await?;
-        let Some(model) = recipient.model.clone().or_else(|| spec.model.clone()) else {
-            return Err(Error::new(ErrorCode::NotSetUp, format!("{} has no model yet. Choose one.", spec.name)));
+    /// Commits `writer` together with new runs: one for each agent that the question names, or else for the thread's.
+    pub(crate) async fn start_runs(
+        &self,
+        mut writer: Writer,
+        thread: Thread,
+        cause: Cause<'_>,
+        overrides: Overrides,
+    ) -> Result<Vec<RunId>> {
+        let (question, resumes) = match cause {
+            Cause::Question(question) => (Some(question), None),
+            Cause::Resumes(run) => (None, Some(run)),
         };
-        if recipient.agent.as_ref() != Some(&id) {
-            let sticks = Recipient { agent: Some(id.clone()), ..recipient };
-            writer.change_thread(&thread, &ThreadChange::Recipient(sticks)).await?;
+        let (agents, usual) = (writer.agents().await?, agent_for(&mut writer, &thread.recipient).await?);
+        if thread.recipient.agent.as_ref() != Some(&usual.id) {
+            let sticks = Recipient { agent: Some(usual.id.clone()), ..thread.recipient.clone() };
+            writer.change_thread(&thread.id, &ThreadChange::Recipient(sticks)).await?;
         }
-        let provider = provider_with_id(&mut writer, &model.provider).await?;
-        // A command can work on an image that its model cannot see.
-        if let Cause::Question(question) = &cause
-            && question.attachments().any(Attachment::is_image)
-            && spec.grant("run_command").is_none()
-            && describe(&provider, &model.model, writer.known_model(&model).await?.listed).sees_images == Some(false)
-        {
+        let addressed = match agents.iter().find(|agent| Some(&agent.id) == overrides.agent.as_ref()) {
+            Some(agent) => vec![agent],
+            None => mentioned(&question.map(Message::text).unwrap_or_default(), &agents),
+        };
+        if addressed.len() > limits::SIDE_BY_SIDE {
             return Err(Error::invalid(format!(
-                "{} cannot see images. Choose a model that can, or take the image off.",
-                model.model
+                "A message can ask at most {} agents side by side.",
+                limits::SIDE_BY_SIDE
             )));
         }
-        let (provider, resumes) = (provider.name, if let Cause::Resumes(run) = cause { Some(run) } else { None });
-        let author =
-            Author { revision, agent: spec.name.clone(), colour: spec.colour, provider, model: model.model.clone() };
-        let run = Run { resumes, ..Run::queued(thread, branch, author, model, self.owner()?) };
-        writer.create_run(&run).await?;
-        Runner::launch(Journal::new(self, run), writer, id, spec, None).await
+        let (mut runners, mut ids) = (Vec::new(), Vec::<RunId>::new());
+        for agent in addressed.iter().copied().chain(addressed.is_empty().then_some(&usual)) {
+            let threads_model = thread.recipient.model.clone().filter(|_| agent.id == usual.id);
+            let (author, model) = author_of(&mut writer, agent, overrides.model.clone().or(threads_model)).await?;
+            if question.is_some_and(|question| question.attachments().any(Attachment::is_image)) {
+                check_sight(&mut writer, &agent.spec, &model).await?;
+            }
+            let branch = match question {
+                Some(question) if !ids.is_empty() => writer.fork(thread.branch, question.depth + 1).await?,
+                _ => thread.branch,
+            };
+            let mut run = Run::queued(thread.id.clone(), branch, author, model, self.owner()?);
+            (run.resumes, run.budget) = (resumes.clone(), Budget::of(&agent.spec.limits));
+            run.overrides = Overrides { agent: (!addressed.is_empty()).then(|| agent.id.clone()), ..overrides.clone() };
+            ids.push(run.id.clone());
+            run.group = ids[0].clone();
+            writer.create_run(&run).await?;
+            // The call for a title would pass by its rules.
+            if agent.spec.guardrails.iter().any(|rule| rule.stages.contains(&Stage::Input)) {
+                self.local().untitled.remove(&thread.id);
+            }
+            runners.push(Runner::new(Journal::new(self, run), agent.id.clone(), agent.spec.clone()));
+        }
+        if ids.len() > 1 || thread.comparing.is_some() {
+            writer.save_comparing(&thread.id, ids.first().filter(|_| ids.len() > 1)).await?;
+        }
+        Runner::launch(runners, writer, Vec::new()).await.map(|()| ids)
+    }
+
+    /// Of answers that stand side by side, the thread goes on from this one, with its agent. The others are stopped.
+    pub async fn pick(&self, id: &RunId) -> Result<()> {
+        let mut writer = self.write().await?;
+        let run = writer.run(id).await?;
+        if open_thread(&mut writer, &run.thread_id).await?.comparing.as_ref() != Some(&run.group)
+            || run.consulted_by.is_some()
+        {
+            return Err(Error::new(ErrorCode::WrongStatus, "That answer does not stand beside others any more."));
+        }
+        let recipient =
+            writer.thread(&run.thread_id).await?.recipient.with_agent(writer.revision(&run.author.revision).await?.0);
+        writer.change_thread(&run.thread_id, &ThreadChange::Recipient(recipient)).await?;
+        writer.show_branch(run.branch).await?;
+        let group = writer.group(&run.group).await?;
+        writer.commit().await?;
+        self.notify(Notice::Thread(run.thread_id));
+        for other in group.iter().filter(|other| other.id != run.id) {
+            self.stop(&other.id).await?;
+        }
+        Ok(())
+    }
+
+    /// Stops the run, and those that answer beside it.
+    pub async fn stop_group(&self, id: &RunId) -> Result<()> {
+        let mut reader = self.store.read().await?;
+        let first = reader.run(id).await?.group;
+        let group = reader.group(&first).await?;
+        drop(reader);
+        for run in group {
+            self.stop(&run.id).await?;
+        }
+        Ok(())
     }
 
     /// Starts a linked run that goes on from one which ended short: Continue, or Retry after a failure.
@@ -103,7 +200,7 @@ impl Engine {
         if let Some(last) = last.filter(|last| run.status == RunStatus::Failed && failed(last)) {
             writer.save_message(&Message { status: MessageStatus::Abandoned, ..last }).await?;
         }
-        self.start_run(writer, thread, Cause::Resumes(run.id)).await
+        Ok(self.start_runs(writer, thread, Cause::Resumes(run.id), run.overrides).await?.remove(0))
     }
 
     /// Stops a run, whichever process has it, and returns it once it has ended.
@@ -115,8 +212,10 @@ impl Engine {
         self.stop_and_wait(id).await
     }
 
-    /// Asks a run to stop, without waiting. It does nothing to one that has ended.
+    /// Asks a run to stop, without waiting. It does nothing to one that has ended. A consultation
+    /// stops with the run that it is part of.
     pub async fn stop(&self, id: &RunId) -> Result<()> {
+        let id = &self.store.read().await?.run(id).await?.outermost().clone();
         if let Some(active) = self.local().runs.get(id) {
             active.stop.cancel();
             return Ok(());
@@ -152,22 +251,5 @@ impl Engine {
             let advice = "The run was asked to stop, but the process that has it does not respond. Wake or end it.";
             Err(Error::new(ErrorCode::ThreadBusy, advice))
         })
-    }
-
-    pub async fn run_report(&self, id: &RunId) -> Result<RunReport> {
-        let mut reader = self.store.read().await?;
-        let (run, steps) = (reader.run(id).await?, reader.steps(id).await?);
-        let mut messages: Vec<Message> = Vec::new();
-        for id in steps.iter().filter_map(|step| step.message_id.as_ref()) {
-            if messages.last().is_none_or(|last| last.id != *id) {
-                messages.push(reader.message(id).await?);
-            }
-        }
-        Ok(RunReport { run, steps, messages })
-    }
-
-    /// The exact body that a step sent to the model, if it sent one.
-    pub async fn request_of(&self, step: &StepId) -> Result<Option<Vec<u8>>> {
-        self.store.read().await?.request(step).await
     }
 }

@@ -1,9 +1,11 @@
-use bobbin_domain::{Error, Result, Settings, Spend, Timestamp};
+use bobbin_domain::limits::{self, check_length, clean_name};
+use bobbin_domain::{Error, Result, SavedPrompt, Settings, Spend, Timestamp, same_name};
 use bobbin_store::Reader;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Engine;
+use crate::agents::{name_taken, unknown_name};
 
 /// This calendar month, against the amount that the user set.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -34,10 +36,26 @@ impl Engine {
         if settings.retention_days.is_some_and(|days| !(1..=36_500).contains(&days)) {
             return Err(Error::invalid("Threads can be kept for 1 to 36500 days."));
         }
+        check_length("What you tell all agents", &settings.about_me, limits::INSTRUCTIONS_CHARS)?;
+        for (index, SavedPrompt { name, text }) in settings.prompts.iter().enumerate() {
+            if clean_name("A prompt's name", name)? != *name || name.contains([' ', '/']) {
+                return Err(Error::invalid("A prompt's name cannot hold a space or a slash."));
+            }
+            if settings.prompts[..index].iter().any(|earlier| same_name(&earlier.name, name)) {
+                return Err(name_taken("a prompt", name));
+            }
+            check_length("A prompt", text, limits::INSTRUCTIONS_CHARS)?;
+        }
         let mut writer = self.write().await?;
         writer.save_settings(settings).await?;
         writer.commit().await?;
         self.apply_retention().await
+    }
+
+    pub async fn saved_prompt(&self, name: &str) -> Result<SavedPrompt> {
+        let prompts = self.settings().await?.prompts;
+        let found = prompts.iter().find(|prompt| same_name(&prompt.name, name.trim_start_matches('/'))).cloned();
+        found.ok_or_else(|| unknown_name("prompt", name, prompts.iter().map(|prompt| prompt.name.as_str())))
     }
 
     pub async fn spending(&self) -> Result<Spending> {

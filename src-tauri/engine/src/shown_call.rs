@@ -1,6 +1,6 @@
 //! A tool call in plain words.
 
-use bobbin_domain::{CallState, Outcome, SERVER_SEPARATOR, ToolCall, trimmed};
+use bobbin_domain::{CallState, Outcome, RunId, SERVER_SEPARATOR, ToolCall, trimmed};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -21,6 +21,7 @@ pub struct ShownCall {
     pub subject: String,
     /// Those of its changed files that may be handed to another program.
     pub openable: Vec<String>,
+    pub consultation: Option<RunId>,
 }
 
 impl From<ToolCall> for ShownCall {
@@ -34,6 +35,14 @@ impl From<ToolCall> for ShownCall {
                 let subject = subject[..subject.floor_char_boundary(SUBJECT_BYTES)].trim();
                 (if succeeded { tool.done } else { tool.title }, if subject == "." { "" } else { subject }.into())
             }
+            None if call.consultation().is_some() => {
+                let input = arguments.as_ref().and_then(|arguments| arguments["input"].as_str()).unwrap_or_default();
+                let partner = call.name.trim_start_matches("ask_").replace('_', " ");
+                (
+                    if succeeded { "Asked" } else { "Ask" },
+                    format!("{partner}: {}", &input[..input.floor_char_boundary(SUBJECT_BYTES)]),
+                )
+            }
             None => (if succeeded { "Used" } else { "Use" }, call.name.replacen(SERVER_SEPARATOR, ": ", 1)),
         };
         let laid_out = arguments.map_or(call.arguments, |arguments| format!("{arguments:#}"));
@@ -43,6 +52,6 @@ impl From<ToolCall> for ShownCall {
         }
         let files = call.ended_mut().into_iter().flat_map(|result| &result.changes).flat_map(|changes| &changes.files);
         let openable = files.map(|file| file.path.clone()).filter(|path| is_safe_to_open(path.as_ref())).collect();
-        Self { call, verb: verb.into(), subject, openable }
+        Self { consultation: call.consultation().cloned(), call, verb: verb.into(), subject, openable }
     }
 }

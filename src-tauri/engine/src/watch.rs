@@ -97,6 +97,8 @@ impl Engine {
             }
         };
         match run.status {
+            // It ends with the run that it is part of.
+            _ if run.consulted_by.is_some() => None,
             RunStatus::RequiresAction => {
                 (run.changed_at().after(limits::APPROVAL_LIFETIME) < Timestamp::now()).then_some(Ending::Expired)
             }

@@ -66,7 +66,9 @@ CREATE TABLE threads (
     recipient TEXT NOT NULL,
     -- The branch on show.
     branch INTEGER,
-    folder TEXT,
+  -- The group of runs whose answers stand side by side.
+  comparing TEXT,
+  folder TEXT,
     grants TEXT NOT NULL DEFAULT '[]',
     pinned INTEGER NOT NULL DEFAULT 0,
     archived INTEGER NOT NULL DEFAULT 0,
@@ -96,7 +98,7 @@ CREATE TABLE branches (
     parent INTEGER,
     first_depth INTEGER NOT NULL,
     end_depth INTEGER NOT NULL,
-    -- Higher for a branch that was on show later.
+    -- Higher for a branch that was on show later, and -1 for a consultation's, which never is.
     shown INTEGER NOT NULL DEFAULT 0,
     context_view TEXT
 ) STRICT;
@@ -132,10 +134,10 @@ CREATE TABLE unindexed (
     key INTEGER PRIMARY KEY REFERENCES messages (key) ON DELETE CASCADE
 ) STRICT;
 CREATE TRIGGER message_added AFTER INSERT ON messages WHEN new.status != 'in_progress' BEGIN
-    INSERT INTO unindexed VALUES (new.key);
+    INSERT INTO unindexed SELECT new.key FROM branches WHERE key = new.branch AND shown >= 0;
 END;
 CREATE TRIGGER message_ended AFTER UPDATE OF status ON messages WHEN new.status != old.status BEGIN
-    INSERT INTO unindexed VALUES (new.key) ON CONFLICT DO NOTHING;
+    INSERT INTO unindexed SELECT new.key FROM branches WHERE key = new.branch AND shown >= 0 ON CONFLICT DO NOTHING;
 END;
 
 -- What a message in progress, or a tool at work, has so far. Folded into `parts` when it ends, so this table
@@ -152,12 +154,15 @@ CREATE TABLE runs (
     thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
     -- Runs of one group share their thread's lock.
     group_id TEXT NOT NULL,
+  consulted_by TEXT,
     branch INTEGER NOT NULL,
     resumes TEXT,
     revision_id TEXT NOT NULL REFERENCES revisions (id),
     author TEXT NOT NULL,
     model TEXT NOT NULL,
-    status TEXT NOT NULL CHECK (status IN (
+  overrides TEXT NOT NULL,
+  budget TEXT NOT NULL,
+  status TEXT NOT NULL CHECK (status IN (
         'queued', 'in_progress', 'requires_action', 'cancelling',
         'completed', 'incomplete', 'failed', 'cancelled', 'expired'
     )),
@@ -174,6 +179,7 @@ CREATE TABLE runs (
     undo TEXT CHECK (undo IN ('possible', 'done'))
 ) STRICT;
 CREATE INDEX runs_by_thread ON runs (thread_id);
+CREATE INDEX runs_consulted ON runs (consulted_by) WHERE consulted_by IS NOT NULL;
 CREATE INDEX runs_by_revision ON runs (revision_id);
 CREATE INDEX runs_live ON runs (thread_id) WHERE live;
 CREATE INDEX runs_of_note ON runs (anchor) WHERE status != 'completed' OR undo IS NOT NULL;
@@ -184,8 +190,9 @@ CREATE TABLE steps (
     run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
     kind TEXT NOT NULL,
     status TEXT NOT NULL,
-    revision_id TEXT NOT NULL,
-    message_id TEXT,
+    author TEXT NOT NULL,
+  prompt TEXT,
+  message_id TEXT,
     spend TEXT,
     error TEXT,
     started_at INTEGER NOT NULL,
@@ -195,6 +202,22 @@ CREATE TABLE steps (
     request TEXT
 ) STRICT;
 CREATE INDEX steps_by_run ON steps (run_id);
+
+-- A run's events, several to a row. They refer to its messages, and hold none of their text.
+CREATE TABLE events (
+  run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+  first_seq INTEGER NOT NULL,
+  batch TEXT NOT NULL,
+  PRIMARY KEY (run_id, first_seq)
+) STRICT, WITHOUT ROWID;
+
+-- What models have answered to guardrails' questions, by the hash of the question and the text.
+CREATE TABLE verdicts (
+  thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+  hash TEXT NOT NULL,
+  is_yes INTEGER NOT NULL,
+  PRIMARY KEY (thread_id, hash)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE request_pieces (
     key INTEGER PRIMARY KEY,
@@ -269,7 +292,8 @@ CREATE TABLE queued_messages (
     thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
     -- The process that will send it. Without one it waits for the user.
     owner TEXT,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+  overrides TEXT NOT NULL DEFAULT '{}'
 ) STRICT;
 
 -- Those without a queued message belong to the draft.
@@ -281,6 +305,29 @@ CREATE TABLE unsent_attachments (
     hash TEXT NOT NULL REFERENCES files (hash),
     media_type TEXT NOT NULL
 ) STRICT;
+
+-- Its other files are documents, which its name holds.
+CREATE TABLE skills (
+  name TEXT PRIMARY KEY,
+  description TEXT NOT NULL,
+  body TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE notes (
+  number INTEGER PRIMARY KEY,
+  agent_id TEXT NOT NULL,
+  thread_id TEXT,
+  text TEXT NOT NULL
+) STRICT;
+CREATE INDEX notes_by_agent ON notes (agent_id);
+CREATE INDEX notes_by_thread ON notes (thread_id);
+-- Not foreign keys, since a backup brings its notes before their agents and threads.
+CREATE TRIGGER thread_erased AFTER DELETE ON threads BEGIN
+  DELETE FROM notes WHERE thread_id = old.id;
+END;
+CREATE TRIGGER agent_removed AFTER DELETE ON agents BEGIN
+  DELETE FROM notes WHERE agent_id = old.id;
+END;
 
 -- Totals without any text, which stay when a thread is erased: the money is still spent.
 CREATE TABLE spending (

@@ -39,6 +39,11 @@ impl Reader {
         .stored()
     }
 
+    pub async fn revisions_of(&mut self, agent: &AgentId) -> Result<Vec<RevisionId>> {
+        let query = sqlx::query("SELECT id FROM revisions WHERE agent_id = ?").bind(agent.as_str());
+        query.try_map(|row: SqliteRow| row.id("id")).fetch_all(self.db()).await.stored()
+    }
+
     /// With the id of its agent, which may have been deleted since.
     pub async fn revision(&mut self, id: &RevisionId) -> Result<(AgentId, AgentSpec)> {
         let query = sqlx::query("SELECT * FROM revisions WHERE id = ?").bind(id.as_str());

@@ -51,6 +51,15 @@ impl Reader {
         query.fetch_optional(self.db()).await.stored()?.ok_or_else(|| not_found("branch", branch.0))
     }
 
+    /// Where it parts from the branch that it forks from.
+    pub async fn first_depth(&mut self, branch: BranchKey) -> Result<u32> {
+        sqlx::query_scalar("SELECT first_depth FROM branches WHERE key = ?")
+            .bind(branch.0)
+            .fetch_one(self.db())
+            .await
+            .stored()
+    }
+
     /// In all their branches.
     pub async fn count_messages(&mut self, threads: &[ThreadId]) -> Result<u64> {
         sqlx::query_scalar(
@@ -105,7 +114,7 @@ impl Reader {
         let forks: Vec<(i64, Option<i64>, u32)> = sqlx::query_as(
             "SELECT key, parent, first_depth FROM branches
              WHERE thread_id = (SELECT thread_id FROM branches WHERE key = ?1) AND first_depth >= ?2 AND first_depth < ?3
-               AND (end_depth > first_depth OR key = ?1)
+               AND (end_depth > first_depth OR key = ?1) AND shown >= 0
              ORDER BY first_depth, key",
         )
         .bind(branch.0)
@@ -192,9 +201,15 @@ impl Writer {
         .stored()
     }
 
+    /// One that begins anew, and is never on show.
+    pub async fn hidden_branch(&mut self, thread: &ThreadId) -> Result<BranchKey> {
+        let query = sqlx::query("INSERT INTO branches (thread_id, first_depth, end_depth, shown) VALUES (?, 0, 0, -1)");
+        Ok(BranchKey(query.bind(thread.as_str()).execute(self.db()).await.stored()?.last_insert_rowid()))
+    }
+
     pub async fn show_branch(&mut self, branch: BranchKey) -> Result<()> {
         sqlx::query(
-            "UPDATE threads SET branch = ?1 WHERE id = (SELECT thread_id FROM branches WHERE key = ?1);
+            "UPDATE threads SET branch = ?1, comparing = NULL WHERE id = (SELECT thread_id FROM branches WHERE key = ?1);
              UPDATE branches SET shown = max(shown, coalesce(
                  (SELECT max(shown) + 1 FROM branches AS other WHERE other.thread_id = branches.thread_id AND key != ?1), 0
              )) WHERE key = ?1",

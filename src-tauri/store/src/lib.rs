@@ -8,9 +8,11 @@ mod connection;
 mod connectors;
 mod documents;
 mod erase;
+mod events;
 mod files;
 mod graft;
 mod index;
+mod keepsakes;
 mod messages;
 mod migrate;
 mod projects;
@@ -26,6 +28,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod verdicts;
 
 pub use attachments::Unsent;
 pub use branches::Branch;

@@ -1,6 +1,6 @@
 //! What the user has written but no model has been sent: drafts and queued messages.
 
-use bobbin_domain::{MessageId, OwnerId, QueuedMessage, Result, ThreadId};
+use bobbin_domain::{MessageId, Overrides, OwnerId, QueuedMessage, Result, ThreadId};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
@@ -22,14 +22,21 @@ impl Reader {
     }
 
     pub async fn queued_messages(&mut self, thread: &ThreadId) -> Result<Vec<QueuedMessage>> {
-        sqlx::query("SELECT id, text, owner IS NULL AS held FROM queued_messages WHERE thread_id = ? ORDER BY key")
-            .bind(thread.as_str())
-            .try_map(|row: SqliteRow| {
-                Ok(QueuedMessage { id: row.id("id")?, text: row.try_get("text")?, held: row.try_get("held")? })
+        sqlx::query(
+            "SELECT id, text, overrides, owner IS NULL AS held FROM queued_messages WHERE thread_id = ? ORDER BY key",
+        )
+        .bind(thread.as_str())
+        .try_map(|row: SqliteRow| {
+            Ok(QueuedMessage {
+                id: row.id("id")?,
+                text: row.try_get("text")?,
+                held: row.try_get("held")?,
+                overrides: row.json("overrides")?,
             })
-            .fetch_all(self.db())
-            .await
-            .stored()
+        })
+        .fetch_all(self.db())
+        .await
+        .stored()
     }
 
     pub async fn due_messages(&mut self) -> Result<Vec<DueMessage>> {
@@ -59,13 +66,20 @@ impl Writer {
         .stored()
     }
 
-    pub async fn enqueue(&mut self, thread: &ThreadId, owner: Option<&OwnerId>, text: &str) -> Result<MessageId> {
+    pub async fn enqueue(
+        &mut self,
+        thread: &ThreadId,
+        owner: Option<&OwnerId>,
+        text: &str,
+        overrides: &Overrides,
+    ) -> Result<MessageId> {
         let id = MessageId::generate();
-        sqlx::query("INSERT INTO queued_messages (id, thread_id, owner, text) VALUES (?, ?, ?, ?)")
+        sqlx::query("INSERT INTO queued_messages (id, thread_id, owner, text, overrides) VALUES (?, ?, ?, ?, ?)")
             .bind(id.as_str())
             .bind(thread.as_str())
             .bind(owner.map(OwnerId::as_str))
             .bind(text)
+            .bind(sqlx::types::Json(overrides))
             .execute(self.db())
             .await
             .stored()?;

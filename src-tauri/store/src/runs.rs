@@ -12,6 +12,10 @@ fn run(row: SqliteRow) -> sqlx::Result<Run> {
         thread_id: row.id("thread_id")?,
         status: row.word("status")?,
         resumes: row.optional_id("resumes")?,
+        group: row.id("group_id")?,
+        consulted_by: row.optional_id("consulted_by")?,
+        overrides: row.json("overrides")?,
+        budget: row.json("budget")?,
         author: row.json("author")?,
         model: row.json("model")?,
         spend: row.json("spend")?,
@@ -33,9 +37,10 @@ impl Reader {
         query.try_map(run).fetch_optional(self.db()).await.stored()?.ok_or_else(|| not_found("run", id))
     }
 
-    /// Oldest first.
+    /// Oldest first, without consultations.
     pub async fn runs(&mut self, thread: &ThreadId) -> Result<Vec<Run>> {
-        let query = sqlx::query("SELECT * FROM runs WHERE thread_id = ? ORDER BY key").bind(thread.as_str());
+        let query = sqlx::query("SELECT * FROM runs WHERE thread_id = ? AND consulted_by IS NULL ORDER BY key")
+            .bind(thread.as_str());
         query.try_map(run).fetch_all(self.db()).await.stored()
     }
 
@@ -53,9 +58,38 @@ impl Reader {
         .stored()
     }
 
+    /// A live one if there is one, and of several the one on show. Never a consultation.
     pub async fn last_run(&mut self, thread: &ThreadId) -> Result<Option<Run>> {
-        let query = sqlx::query("SELECT * FROM runs WHERE thread_id = ? ORDER BY key DESC LIMIT 1");
-        query.bind(thread.as_str()).try_map(run).fetch_optional(self.db()).await.stored()
+        sqlx::query(
+            "SELECT * FROM runs WHERE key IN (
+                 SELECT key FROM runs INDEXED BY runs_live WHERE thread_id = ?1 AND live AND consulted_by IS NULL
+                 UNION SELECT max(key) FROM runs WHERE thread_id = ?1 AND consulted_by IS NULL
+             ) ORDER BY live DESC, branch = (SELECT branch FROM threads WHERE id = ?1) DESC LIMIT 1",
+        )
+        .bind(thread.as_str())
+        .try_map(run)
+        .fetch_optional(self.db())
+        .await
+        .stored()
+    }
+
+    /// The runs that answered side by side with that one, which was their first.
+    pub async fn group(&mut self, first: &RunId) -> Result<Vec<Run>> {
+        sqlx::query(
+            "SELECT runs.* FROM runs AS first JOIN runs ON runs.thread_id = first.thread_id AND runs.key >= first.key
+             WHERE first.id = ?1 AND runs.group_id = ?1 AND runs.consulted_by IS NULL ORDER BY runs.key",
+        )
+        .bind(first.as_str())
+        .try_map(run)
+        .fetch_all(self.db())
+        .await
+        .stored()
+    }
+
+    /// At any depth below it, oldest first.
+    pub async fn consultations(&mut self, outermost: &RunId) -> Result<Vec<Run>> {
+        let query = sqlx::query("SELECT * FROM runs WHERE consulted_by = ? ORDER BY key").bind(outermost.as_str());
+        query.try_map(run).fetch_all(self.db()).await.stored()
     }
 
     pub async fn live_runs(&mut self) -> Result<Vec<Run>> {
@@ -80,9 +114,10 @@ impl Reader {
 impl Writer {
     pub async fn create_run(&mut self, run: &Run) -> Result<()> {
         sqlx::query(
-            "INSERT INTO runs (id, group_id, thread_id, resumes, revision_id, author, model, status, owner, history, spend,
-                               branch)
-             VALUES (?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
+            "INSERT INTO runs (
+                 id, thread_id, resumes, revision_id, author, model, status, owner, history, spend, branch, group_id,
+                 consulted_by, overrides, budget
+             ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )
         .bind(run.id.as_str())
         .bind(run.thread_id.as_str())
@@ -92,7 +127,13 @@ impl Writer {
         .bind(Json(&run.model))
         .bind(word(&run.status))
         .bind(run.owner.as_ref().map(|owner| owner.as_str()))
-        .bind(Json(&run.history)).bind(Json(&run.spend)).bind(run.branch.0)
+        .bind(Json(&run.history))
+        .bind(Json(&run.spend))
+        .bind(run.branch.0)
+        .bind(run.group.as_str())
+        .bind(run.consulted_by.as_ref().map(RunId::as_str))
+        .bind(Json(&run.overrides))
+        .bind(Json(run.budget))
         .execute(self.db())
         .await
         .map(drop)
@@ -118,6 +159,20 @@ impl Writer {
         .await
         .map(drop)
         .stored()
+    }
+
+    pub async fn save_takeover(&mut self, run: &Run) -> Result<()> {
+        sqlx::query("UPDATE runs SET revision_id = ?, author = ?, model = ?, overrides = ?, budget = ? WHERE id = ?")
+            .bind(run.author.revision.as_str())
+            .bind(Json(&run.author))
+            .bind(Json(&run.model))
+            .bind(Json(&run.overrides))
+            .bind(Json(run.budget))
+            .bind(run.id.as_str())
+            .execute(self.db())
+            .await
+            .map(drop)
+            .stored()
     }
 
     pub async fn save_undo(&mut self, run: &RunId, state: UndoState) -> Result<()> {

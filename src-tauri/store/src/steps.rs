@@ -14,7 +14,8 @@ impl Reader {
                     id: row.id("id")?,
                     kind: row.word("kind")?,
                     status: row.word("status")?,
-                    revision: row.id("revision_id")?,
+                    author: row.json("author")?,
+                    prompt: row.optional_json("prompt")?,
                     message_id: row.optional_id("message_id")?,
                     spend: row.optional_json("spend")?,
                     error: row.optional_json("error")?,
@@ -32,16 +33,16 @@ impl Reader {
 impl Writer {
     pub async fn save_step(&mut self, run: &RunId, step: &Step) -> Result<()> {
         sqlx::query(
-            "INSERT INTO steps (id, run_id, kind, revision_id, started_at,
-                                status, message_id, spend, error, first_token_at, ended_at)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+            "INSERT INTO steps (id, run_id, kind, author, started_at,
+                                status, message_id, spend, error, first_token_at, ended_at, prompt)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
              ON CONFLICT DO UPDATE SET status = ?6, message_id = ?7, spend = ?8, error = ?9,
                                        first_token_at = ?10, ended_at = ?11",
         )
         .bind(step.id.as_str())
         .bind(run.as_str())
         .bind(word(&step.kind))
-        .bind(step.revision.as_str())
+        .bind(Json(&step.author))
         .bind(step.started_at.0)
         .bind(word(&step.status))
         .bind(step.message_id.as_ref().map(|id| id.as_str()))
@@ -49,6 +50,7 @@ impl Writer {
         .bind(step.error.as_ref().map(Json))
         .bind(step.first_token_at.map(|at| at.0))
         .bind(step.ended_at.map(|at| at.0))
+        .bind(step.prompt.map(Json))
         .execute(self.db())
         .await
         .map(drop)

@@ -113,7 +113,7 @@ async fn an_erase_that_was_only_begun_finishes_at_the_next_start_and_leaves_no_b
     let step = step_in(&mut writer, &erased).await;
     writer.save_request(&erased, &step, b"xyzzy").await.unwrap();
     writer.save_draft(Some(&erased), "xyzzy").await.unwrap();
-    writer.enqueue(&erased, None, "xyzzy").await.unwrap();
+    writer.enqueue(&erased, None, "xyzzy", &Default::default()).await.unwrap();
     writer.save_file(&erased, b"xyzzy").await.unwrap();
     let shared = writer.save_file(&erased, b"in both").await.unwrap();
     writer.save_file(&kept, b"in both").await.unwrap();

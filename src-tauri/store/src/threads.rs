@@ -1,4 +1,4 @@
-use bobbin_domain::{BranchKey, OwnerId, ProjectId, words};
+use bobbin_domain::{BranchKey, OwnerId, ProjectId, RunId, words};
 use bobbin_domain::{Grant, Recipient, Result, Shelf, Spend, Thread, ThreadCursor, ThreadId, Timestamp};
 use serde::Deserialize;
 use sqlx::Row;
@@ -10,7 +10,10 @@ use crate::{Reader, Writer};
 
 macro_rules! select_threads {
     ($($condition:literal),+) => { concat!(
-            "SELECT *, (SELECT status FROM runs INDEXED BY runs_live WHERE thread_id = threads.id AND live) AS live
+            "SELECT *, (
+                 SELECT status FROM runs INDEXED BY runs_live WHERE thread_id = threads.id AND live
+                 AND consulted_by IS NULL ORDER BY status = 'requires_action' DESC
+             ) AS live
              FROM threads WHERE id NOT IN (SELECT id FROM erasures) AND ",
             $($condition),+, " ORDER BY updated_at DESC, id DESC LIMIT ?"
         )
@@ -34,6 +37,7 @@ pub(crate) fn thread(row: SqliteRow) -> sqlx::Result<Thread> {
         temporary: row.try_get::<Option<&str>, _>("owner")?.is_some(),
         branch: BranchKey(row.try_get("branch")?),
         unread: row.try_get("unread")?,
+        comparing: row.optional_id("comparing")?,
         live: row.optional_word("live")?,
         created_at: row.time("created_at")?,
         updated_at: row.time("updated_at")?,
@@ -163,6 +167,11 @@ impl Writer {
         };
         let done = query.bind(id.as_str()).execute(self.db()).await.stored()?;
         if done.rows_affected() == 0 { Err(not_found("thread", id)) } else { Ok(()) }
+    }
+
+    pub async fn save_comparing(&mut self, thread: &ThreadId, group: Option<&RunId>) -> Result<()> {
+        let query = sqlx::query("UPDATE threads SET comparing = ? WHERE id = ?").bind(group.map(RunId::as_str));
+        query.bind(thread.as_str()).execute(self.db()).await.map(drop).stored()
     }
 
     pub async fn save_grants(&mut self, thread: &ThreadId, grants: &[Grant]) -> Result<()> {

@@ -64,6 +64,11 @@ impl Tool {
         }
     }
 
+    /// Whether it is one of those that ask unless the user has said otherwise.
+    pub fn usually_asks(&self) -> bool {
+        !matches!(self.kind, Kind::BuiltIn(tool) if tool.default_approval == bobbin_domain::Approval::Allow)
+    }
+
     /// Compiles the schema, once.
     pub fn warm_up(&self) -> Option<&Validator> {
         self.validator.get_or_init(|| jsonschema::validator_for(&self.spec.parameters).ok()).as_ref()
@@ -96,4 +101,16 @@ pub fn check_form(schema: &Value, values: &serde_json::Map<String, Value>) -> Re
         let name = error.instance_path().as_str().split('/').nth(1).unwrap_or_default();
         format!("{}: {error}.", schema["properties"][name]["title"].as_str().unwrap_or(name))
     })
+}
+
+pub fn check_schema(schema: &Value) -> Result<Validator, String> {
+    jsonschema::validator_for(schema).map_err(|error| format!("The output schema is not valid: {error}."))
+}
+
+/// Whether a model's answer is JSON that follows the schema. The error says where it does not.
+pub fn check_answer(schema: &Value, answer: &str) -> Result<(), String> {
+    let validator = check_schema(schema)?;
+    let answer = serde_json::from_str(answer).map_err(|error| format!("It is not JSON: {error}"))?;
+    // Masked, since an error is stored before any guardrail has seen it.
+    validator.validate(&answer).map_err(|error| format!("At \"{}\": {}", error.instance_path(), error.masked()))
 }

@@ -7,8 +7,10 @@
   import X from "@lucide/svelte/icons/x";
   import type { Outcome, Run, ShownCall } from "../../api/types";
   import Log from "../../kit/Log.svelte";
+  import RunCard from "../RunCard.svelte";
   import Approval from "./Approval.svelte";
   import CallDetails from "./CallDetails.svelte";
+  import Handoff from "./Handoff.svelte";
   import ToolCard from "./ToolCard.svelte";
 
   let { shown, agent, run }: { shown: ShownCall; agent: string; run: Run | null } = $props();
@@ -26,6 +28,7 @@
     awaiting_approval: "needs approval",
     approved: "approved",
     dispatched: "running…",
+    consulting: "",
   };
 
   const stage = $derived(shown.call.state);
@@ -40,6 +43,8 @@
 
 {#if stage.status === "awaiting_approval" && run && isWaiting}
   {#key stage.id}<Approval proposal={stage} {agent} run={run.id} />{/key}
+{:else if stage.status === "ended" && stage.handoff}
+  <Handoff handoff={stage.handoff} />
 {:else}
   <ToolCard>
     <details bind:open>
@@ -62,6 +67,11 @@
       </summary>
       {#if open}<CallDetails call={shown.call} />{/if}
     </details>
+    {#if shown.consultation && (open || stage.status === "consulting")}
+      <div class="inner" role="group" aria-label="Consultation">
+        {#key shown.consultation}<RunCard id={shown.consultation} outer={run} />{/key}
+      </div>
+    {/if}
     {#if stage.status === "dispatched" && stage.output}
       <div class="live"><Log label="Output" text={stage.output.trimEnd()} height={160} /></div>
     {/if}
@@ -72,6 +82,13 @@
   .subject {
     font: 12.5px var(--mono);
     font-variant-ligatures: none;
+  }
+
+  .inner {
+    margin-block-end: 10px;
+    margin-inline: 19px 12px;
+    padding-inline-start: 17px;
+    border-inline-start: 2px solid var(--line);
   }
 
   .live {

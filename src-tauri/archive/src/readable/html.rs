@@ -135,6 +135,7 @@ fn part(page: &mut Page, part: &Part, role: Role) {
             }
         }
         Part::Attachment(attachment) => attached(page, attachment),
+        Part::Guarded(mark) => page.add(format!("<p class=\"note\">{}</p>", text(&mark.sentence))),
         Part::Damaged => page.add("<p class=\"note\">This message is damaged and cannot be read.</p>"),
     }
 }

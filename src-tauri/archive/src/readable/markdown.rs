@@ -64,6 +64,7 @@ fn part(page: &mut Page, part: &Part) {
                 _ => {}
             }
         }
+        Part::Guarded(mark) => page.add(format!("*{}*\n\n", escaped(&mark.sentence))),
         Part::Damaged => page.add("*This message is damaged and cannot be read.*\n\n"),
     }
 }

@@ -92,13 +92,14 @@ pub async fn write<S: Style>(transfer: &Transfer, ids: &[ThreadId], out: &mut im
     S::start(&mut page, &threads);
     for (place, thread) in threads.iter().enumerate() {
         S::title(&mut page, thread, place);
-        let (mut depths, mut last_run) = (0..store.read().await?.length(thread.branch).await?, None);
+        let (mut depths, mut last_answer) = (0..store.read().await?.length(thread.branch).await?, (None, None));
         while !depths.is_empty() {
             let messages = store.read().await?.next_messages(thread.branch, &mut depths, Detail::Neutral).await?;
             for message in messages.iter().filter(|message| message.counts()) {
                 page.load_texts(store, message).await;
-                S::message(&mut page, message, message.run_id.is_some() && message.run_id == last_run);
-                last_run.clone_from(&message.run_id);
+                let answer = (message.run_id.clone(), message.author.clone());
+                S::message(&mut page, message, answer.0.is_some() && answer == last_answer);
+                last_answer = answer;
                 page.pour(transfer, out).await?;
             }
             tally.add(messages.len())?;

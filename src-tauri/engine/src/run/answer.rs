@@ -26,7 +26,7 @@ pub struct Patience {
     retries: u32,
     retried: u32,
     adapted: u32,
-    text_is_final: bool,
+    pub text_is_final: bool,
 }
 
 impl Patience {
@@ -47,6 +47,8 @@ impl Patience {
 pub enum Setback {
     /// Within the patience: the call is made again.
     Passing(ModelError),
+    /// It missed its schema for the first time, and is asked for again.
+    Malformed(Error),
     Final(Error),
 }
 
@@ -59,7 +61,7 @@ impl From<Error> for Setback {
 impl Setback {
     pub fn error(&self) -> &Error {
         match self {
-            Self::Passing(ModelError { error, .. }) | Self::Final(error) => error,
+            Self::Passing(ModelError { error, .. }) | Self::Malformed(error) | Self::Final(error) => error,
         }
     }
 }
@@ -83,6 +85,11 @@ impl Runner {
             let ModelError { error, remedy } = match attempt {
                 Ok(turn) => return Ok(turn),
                 Err(Setback::Final(error)) => return Err(error),
+                Err(Setback::Malformed(error)) => {
+                    self.journal.tell(EventKind::Retrying { attempt: 1, retries: 1, at: Timestamp::now(), error });
+                    self.journal.show();
+                    continue;
+                }
                 Err(Setback::Passing(failure)) => failure,
             };
             let adapted = match remedy {

@@ -1,7 +1,7 @@
 //! One request to the model, from the wire to the finished message.
 
+use bobbin_domain::{Author, Role, Stage, Step, StepKind, StepStatus, Usage};
 use bobbin_domain::{Delta, Error, ErrorCode, Image, IncompleteReason, Message, MessageStatus, Result, Spend};
-use bobbin_domain::{Step, StepKind, StepStatus, Usage};
 use bobbin_providers::{Finish, ModelError, ModelEvent, Request};
 use bobbin_store::{Durability, Writer};
 use futures_util::stream::BoxStream;
@@ -30,7 +30,7 @@ impl Close {
             }
             Self::Finished(_) => (MessageStatus::Completed, StepStatus::Completed),
             Self::Stopped => (MessageStatus::Incomplete, StepStatus::Cancelled),
-            Self::Failed(Setback::Passing(_)) => (MessageStatus::Abandoned, StepStatus::Failed),
+            Self::Failed(Setback::Passing(_) | Setback::Malformed(_)) => (MessageStatus::Abandoned, StepStatus::Failed),
             Self::Failed(Setback::Final(_)) => (MessageStatus::Incomplete, StepStatus::Failed),
         }
     }
@@ -45,8 +45,9 @@ impl Runner {
         mut fitted: Fitted,
         patience: &Patience,
     ) -> Result<Turn, Setback> {
-        let step = Step::begin(StepKind::MessageCreation, &self.journal.run);
-        let wants_raw = matches!(self.engine.host, Host::Terminal { raw: true, .. });
+        let step = Step { prompt: Some(fitted.shares), ..Step::begin(StepKind::MessageCreation, &self.journal.run) };
+        let is_checked = self.sieve.checks(Stage::Output);
+        let wants_raw = !is_checked && !matches!(self.engine.host, Host::Terminal { raw: false, .. });
         let mut events = model.connection.stream(&fitted.request, wants_raw);
         // The request is recorded while the service works on it.
         let (first, recorded) =
@@ -55,15 +56,50 @@ impl Runner {
         let events = futures_util::stream::iter(first.flatten()).chain(events).boxed();
 
         let mut recording = Recording::new(&self.journal.run, step);
+        // Text in a pipe could not be taken back if it missed its schema.
+        recording.is_held = is_checked || self.spec.generation.output_schema.is_some() && patience.text_is_final;
         let mut close = self.listen(events, &mut recording, patience).await?;
         if let (Close::Finished(Finish::Length), Some(usage)) = (&close, recording.usage)
             && let Some(crowding) = fitted.crowding(model, usage)
-            && let setback @ Setback::Passing(_) = patience.judge(crowding, recording.has_text())
+            && let setback @ Setback::Passing(_) = patience.judge(crowding, recording.has_shown_text())
         {
             close = Close::Failed(setback);
         }
+        let close = self.examine(close, &mut recording).await;
         self.conclude(model, &mut fitted, &mut recording, &close).await?;
         self.turn_after(close, recording.message, fitted.length_limit)
+    }
+
+    /// Puts a finished answer to the output guardrails and the schema. What has not passed the first is dropped.
+    async fn examine(&mut self, close: Close, recording: &mut Recording) -> Close {
+        recording.is_held = false;
+        if self.sieve.checks(Stage::Output) {
+            let mut held = std::mem::take(&mut recording.batch);
+            match close {
+                Close::Finished(_) => match self.check_output(&mut held).await {
+                    Ok(is_changed) => (recording.batch, _) = (held, recording.message.native.take_if(|_| is_changed)),
+                    Err(error) if error.code == ErrorCode::Cancelled => return Close::Stopped,
+                    Err(error) => return Close::Failed(Setback::Final(error)),
+                },
+                close => return close,
+            }
+        }
+        let is_last = matches!(close, Close::Finished(Finish::Stop)) && !recording.has_calls();
+        let Some(schema) = self.spec.generation.output_schema.as_ref().filter(|_| is_last) else { return close };
+        let Err(problem) = bobbin_tools::check_answer(schema, &recording.text()) else { return close };
+        let error = Error::new(ErrorCode::InvalidOutput, "The answer does not follow the agent's JSON schema.")
+            .with_detail(&problem);
+        let rebuke =
+            format!("That does not follow the JSON schema. {problem}. Answer again, with only the JSON.\n\n{schema}");
+        let correction = [Message::new(Role::Assistant, recording.text()), Message::new(Role::User, rebuke)];
+        if matches!(self.engine.host, Host::Terminal { text_is_final: true, .. }) {
+            recording.batch.clear();
+        }
+        Close::Failed(if self.correction.replace(correction).is_none() {
+            Setback::Malformed(error)
+        } else {
+            Setback::Final(error)
+        })
     }
 
     pub(super) async fn record_request(&self, step: &Step, request: &Request) -> Result<()> {
@@ -111,7 +147,7 @@ impl Runner {
                     (recording.message.native, recording.stated_cost) = (native, cost);
                     return Ok(Close::Finished(reason));
                 }
-                Some(Err(failure)) => return Ok(Close::Failed(patience.judge(failure, recording.has_text()))),
+                Some(Err(failure)) => return Ok(Close::Failed(patience.judge(failure, recording.has_shown_text()))),
                 None => Err(Error::new(ErrorCode::BrokenStream, "The answer broke off before its end. Try again.")),
             };
             if let Err(error) = taken {
@@ -151,7 +187,13 @@ impl Runner {
         if recording.was_billed() {
             let spend = model.spend(recording.usage, recording.stated_cost);
             (recording.message.spend, recording.step.spend) = (Some(spend), Some(spend));
-            self.charge(&mut writer, &spend, fitted.measure(recording.usage, &recording.message)).await?;
+            self.charge(
+                &mut writer,
+                &recording.step.author,
+                &spend,
+                fitted.measure(recording.usage, &recording.message),
+            )
+            .await?;
             writer.save_context_view(self.journal.run.branch, &fitted.view).await?;
         }
         let (message_status, step_status) = close.statuses();
@@ -172,12 +214,16 @@ impl Runner {
     }
 
     /// Adds a model call to the run, the thread, the month and the run's budgets.
-    pub(super) async fn charge(&mut self, writer: &mut Writer, spend: &Spend, used: Usage) -> Result<()> {
-        let run = &mut self.journal.run;
-        run.spend.add(spend);
-        writer.add_spend(&run.thread_id, &run.author, spend).await?;
-        self.used.input = self.used.input.saturating_add(used.input);
-        self.used.output = self.used.output.saturating_add(used.output);
+    pub(super) async fn charge(
+        &mut self,
+        writer: &mut Writer,
+        author: &Author,
+        spend: &Spend,
+        used: Usage,
+    ) -> Result<()> {
+        self.journal.add_spend(spend);
+        self.lineage.charge(used);
+        writer.add_spend(&self.journal.run.thread_id, author, spend).await?;
         if self.journal.is_asked_to_stop(writer).await? {
             self.stop.cancel();
         }

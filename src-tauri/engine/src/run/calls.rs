@@ -1,6 +1,8 @@
 //! What the journal records of tool calls.
 
-use bobbin_domain::{CallState, Delta, EventKind, Message, Proposal, Question, Response, Result, ToolCall, ToolResult};
+use bobbin_domain::{
+    CallState, Delta, EventKind, Message, Proposal, Question, Response, Result, Timestamp, ToolCall, ToolResult,
+};
 use bobbin_store::Writer;
 use tokio::sync::oneshot;
 
@@ -45,6 +47,7 @@ impl Journal {
     }
 
     pub fn end_call(&mut self, call: &mut ToolCall, result: ToolResult) {
+        let result = ToolResult { ended_at: Some(Timestamp::now()), ..result };
         let (output, is_error) = (result.output.clone(), result.is_error());
         let changes = result.changes.iter().flat_map(|changes| changes.files.clone()).collect();
         self.tell(EventKind::ToolOutput { call_id: call.id.clone(), output, is_error, changes });

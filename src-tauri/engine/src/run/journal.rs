@@ -1,7 +1,7 @@
 //! Save, then show: a run's events wait here until the transaction that they describe has committed.
 
 use bobbin_domain::{CallState, Error, Event, EventKind, IncompleteReason, Message, MessageId, MessageStatus, Result};
-use bobbin_domain::{Run, RunStatus, StepStatus, ToolCall, UndoState};
+use bobbin_domain::{LoggedEvent, Run, RunStatus, Spend, StepStatus, ToolCall, UndoState};
 use bobbin_store::{ThreadChange, Writer};
 use tokio_util::sync::CancellationToken;
 
@@ -28,6 +28,11 @@ pub struct Journal {
     pub run: Run,
     untold: Vec<EventKind>,
     silent: bool,
+    /// What has yet to be saved of its events, and the last that is in there or saved.
+    log: Vec<LoggedEvent>,
+    logged: u64,
+    /// What the run and those below it have cost since this process took it up.
+    pub spent: Spend,
     /// The message that was said to have started, and not yet to have ended.
     open_message: Option<MessageId>,
 }
@@ -39,7 +44,16 @@ fn may_have_changed_files(call: &ToolCall) -> bool {
 
 impl Journal {
     pub fn new(engine: &Engine, run: Run) -> Self {
-        Self { engine: engine.clone(), run, untold: Vec::new(), silent: false, open_message: None }
+        Self {
+            engine: engine.clone(),
+            logged: run.seq,
+            log: Vec::new(),
+            spent: Spend::default(),
+            run,
+            untold: Vec::new(),
+            silent: false,
+            open_message: None,
+        }
     }
 
     /// For a run whose process is gone, and with it the count of its events.
@@ -74,6 +88,11 @@ impl Journal {
         Ok(())
     }
 
+    pub fn add_spend(&mut self, spend: &Spend) {
+        self.run.spend.add(spend);
+        self.spent.add(spend);
+    }
+
     pub fn end_message(&mut self, message: &mut Message, status: MessageStatus) {
         message.status = status;
         self.tell(EventKind::MessageOutput { message_id: message.id.clone(), status, text: message.text() });
@@ -92,15 +111,45 @@ impl Journal {
 
     /// Commits with the run's status. The caller has seen the stored status in this transaction.
     pub async fn commit_status(&mut self, mut writer: Writer) -> Result<()> {
+        self.save_status(&mut writer).await?;
+        writer.commit().await.map(|()| self.show_status())
+    }
+
+    pub async fn save_status(&mut self, writer: &mut Writer) -> Result<()> {
         let seq = self.run.seq + self.untold.len() as u64;
         writer.save_run_status(&Run { seq, ..self.run.clone() }).await?;
-        self.commit(writer).await?;
+        // The first events wait for a later transaction, so that no answer waits for them.
+        if matches!(self.run.status, RunStatus::Queued | RunStatus::InProgress) {
+            Ok(())
+        } else {
+            self.save_log(writer).await
+        }
+    }
+
+    pub fn show_status(&mut self) {
+        self.show();
         self.engine.notify(Notice::Thread(self.run.thread_id.clone()));
-        Ok(())
+    }
+
+    pub async fn save_log(&mut self, writer: &mut Writer) -> Result<()> {
+        if self.silent {
+            let last = writer.events(&self.run.id).await?.pop().map_or(0, |last| last.seq + u64::from(last.count) - 1);
+            self.run.seq = self.run.seq.max(last);
+        }
+        self.note_untold();
+        writer.log_events(&self.run.id, &std::mem::take(&mut self.log)).await
+    }
+
+    fn note_untold(&mut self) {
+        for (seq, event) in (self.run.seq + 1..).zip(&self.untold).filter(|(seq, _)| *seq > self.logged) {
+            event.log(seq, &mut self.log);
+        }
+        self.logged = self.run.seq + self.untold.len() as u64;
     }
 
     /// Tells what is waiting. Called directly only for events that describe nothing stored.
     pub fn show(&mut self) {
+        self.note_untold();
         for kind in std::mem::take(&mut self.untold).into_iter().filter(|_| !self.silent) {
             match &kind {
                 EventKind::MessageStarted { message_id } => self.open_message = Some(message_id.clone()),
@@ -113,7 +162,8 @@ impl Journal {
             }
             self.run.seq += 1;
             let (thread_id, run_id) = (self.run.thread_id.clone(), self.run.id.clone());
-            self.engine.notify(Notice::Run(Event { kind, thread_id, run_id, seq: self.run.seq }));
+            let consulted_by = self.run.consulted_by.clone();
+            self.engine.notify(Notice::Run(Event { kind, thread_id, run_id, seq: self.run.seq, consulted_by }));
         }
     }
 
@@ -121,6 +171,8 @@ impl Journal {
     pub async fn end(&mut self, ending: Ending, stop: &CancellationToken) {
         // These describe a transaction that failed.
         self.untold.clear();
+        self.log.retain(|event| event.seq <= self.run.seq);
+        self.logged = self.run.seq;
         let saving = async {
             let mut writer = self.engine.write().await?;
             let stopped_here = stop.is_cancelled() && !self.engine.closing.is_cancelled();
@@ -129,11 +181,12 @@ impl Journal {
                 (true, _) => Ending::Cancelled,
                 (false, ending) => ending,
             };
-            if self.engine.host == Host::Window && ending != Ending::Cancelled {
+            let is_outermost = self.run.consulted_by.is_none();
+            if self.engine.host == Host::Window && ending != Ending::Cancelled && is_outermost {
                 writer.change_thread(&self.run.thread_id, &ThreadChange::Unread(true)).await?;
             }
             let Spending { month, budget, over_budget } = Spending::read(&mut writer).await?;
-            if let (true, Some(spent), Some(budget)) = (over_budget, month.cost, budget) {
+            if let (true, Some(spent), Some(budget)) = (over_budget && is_outermost, month.cost, budget) {
                 self.tell(EventKind::BudgetWarning { spent, budget });
             }
             self.end_with(writer, ending).await
@@ -154,11 +207,31 @@ impl Journal {
 
     /// Closes whatever the run left open, so that its thread can go on, and commits its last status.
     pub async fn end_with(&mut self, mut writer: Writer, ending: Ending) -> Result<()> {
-        let (status, steps) = match ending {
-            Ending::Waiting => {
-                self.advance(RunStatus::RequiresAction)?;
-                return self.commit_status(writer).await;
+        let mut below = Vec::new();
+        if ending != Ending::Waiting {
+            for run in writer.consultations(&self.run.id).await?.into_iter().filter(|run| run.status.is_live()) {
+                let ending = match run.status {
+                    RunStatus::RequiresAction if ending == Ending::Expired => Ending::Expired,
+                    RunStatus::Queued | RunStatus::InProgress if ending == Ending::INTERRUPTED => Ending::INTERRUPTED,
+                    _ => Ending::Cancelled,
+                };
+                let mut inner = Self { silent: self.silent || run.status.has_owner(), ..Self::new(&self.engine, run) };
+                inner.close(&mut writer, ending).await?;
+                inner.save_status(&mut writer).await?;
+                below.push(inner);
             }
+        }
+        self.close(&mut writer, ending).await?;
+        self.save_status(&mut writer).await?;
+        writer.commit().await?;
+        below.iter_mut().for_each(Self::show);
+        self.show_status();
+        Ok(())
+    }
+
+    async fn close(&mut self, writer: &mut Writer, ending: Ending) -> Result<()> {
+        let (status, steps) = match ending {
+            Ending::Waiting => return self.advance(RunStatus::RequiresAction),
             Ending::Completed => (RunStatus::Completed, StepStatus::Completed),
             Ending::Cancelled => (RunStatus::Cancelled, StepStatus::Cancelled),
             Ending::Expired => (RunStatus::Expired, StepStatus::Expired),
@@ -181,15 +254,14 @@ impl Journal {
                 self.end_message(&mut last, MessageStatus::Incomplete);
             }
             if last.tool_calls().any(may_have_changed_files) {
-                writer.save_undo(&self.run.id, UndoState::Possible).await?;
+                writer.save_undo(self.run.outermost(), UndoState::Possible).await?;
             }
             if self.end_open_calls(&mut last) || was_open {
-                self.save_calls(&mut writer, &mut last).await?;
+                self.save_calls(writer, &mut last).await?;
             }
             self.run.anchor = Some(last.id);
         }
         writer.end_open_steps(&self.run.id, steps).await?;
-        self.advance(status)?;
-        self.commit_status(writer).await
+        self.advance(status)
     }
 }

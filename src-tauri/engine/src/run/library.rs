@@ -1,8 +1,8 @@
-//! What a run is given besides its thread: its project's instructions, and files.
+//! What a run is given besides its thread: what the user and the project say, files, skills and notes.
 
-use bobbin_domain::{AgentId, Attachment, Holder, Result, Run, limits};
+use bobbin_domain::{AgentId, AgentSpec, Attachment, Holder, Note, Result, Run, Skill, limits};
 use bobbin_store::Document;
-use bobbin_tools::Recall;
+use bobbin_tools::{FILE_SEARCH, FORGET, REMEMBER, Recall, USE_SKILL};
 
 use crate::Engine;
 use crate::model::Model;
@@ -18,13 +18,17 @@ pub struct Library {
     /// How much of a message's attachments is sent whole.
     pub inline_bytes: u64,
     /// Whether there is text that the model is not sent.
-    pub is_searched: bool,
+    is_searched: bool,
     /// The attachments that the thread's folder may still lack.
     pub to_lay_out: Vec<Attachment>,
     has_attachments: bool,
     has_picked_folder: bool,
     project_instructions: String,
     knowledge: Vec<String>,
+    about_me: String,
+    skills: Vec<Skill>,
+    notes: Vec<Note>,
+    keeps_notes: bool,
 }
 
 fn length(document: &Document) -> u64 {
@@ -32,18 +36,29 @@ fn length(document: &Document) -> u64 {
 }
 
 impl Library {
-    pub async fn open(engine: &Engine, run: &Run, agent: &AgentId, model: &Model) -> Result<Self> {
+    pub async fn open(engine: &Engine, run: &Run, agent: &AgentId, spec: &AgentSpec, model: &Model) -> Result<Self> {
         let mut reader = engine.store.read().await?;
         let thread = reader.thread(&run.thread_id).await?;
-        let mut holders = vec![Holder::Thread(thread.id), Holder::Agent(agent.clone())];
+        let mut holders = vec![Holder::Thread(thread.id.clone()), Holder::Agent(agent.clone())];
         let mut project_instructions = String::new();
-        if let Some(project) = thread.project {
+        // A consulted agent is told nothing of the thread, though its tools work in the same folder.
+        let is_consulted = run.consulted_by.is_some();
+        if let Some(project) = thread.project.filter(|_| !is_consulted) {
             project_instructions = reader.project(&project).await?.instructions;
             holders.push(Holder::Project(project));
         }
         let (mut attached, mut given) =
             (reader.documents(&holders[..1]).await?, reader.documents(&holders[1..]).await?);
+        let about_me = reader.settings().await?.about_me;
+        let mut skills = if spec.skills.is_empty() { Vec::new() } else { reader.skills(None).await? };
+        skills.retain(|skill| spec.skills.contains(&skill.name));
+        let notes = if spec.memory { reader.notes(Some(agent)).await? } else { Vec::new() };
         drop(reader);
+        let to_lay_out = attached.iter().map(|document| document.attachment.clone()).collect();
+        if is_consulted {
+            attached.clear();
+            holders.remove(0);
+        }
         for document in attached.iter_mut().chain(&mut given).filter(|document| document.reading.is_none()) {
             document.reading = Some(engine.read_stored(&document.attachment).await?);
         }
@@ -52,20 +67,54 @@ impl Library {
         let inline_bytes =
             model.window().map_or(u64::MAX, |tokens| u64::from(tokens) * 3 / 2).min(limits::INLINE_BYTES);
         Ok(Self {
-            recall: Some(Recall { store: engine.store.clone(), holders, branch: run.branch }),
+            recall: Some(Recall {
+                store: engine.store.clone(),
+                holders,
+                branch: run.branch,
+                thread: thread.id,
+                agent: agent.clone(),
+                skills: spec.skills.clone(),
+            }),
             inline_bytes,
             is_searched: !given.is_empty() || attached.iter().map(length).sum::<u64>() > inline_bytes,
             has_attachments: !attached.is_empty(),
-            to_lay_out: attached.into_iter().map(|document| document.attachment).collect(),
+            to_lay_out,
+            about_me,
+            notes,
+            keeps_notes: spec.memory && !thread.temporary,
+            skills,
             has_picked_folder: thread.folder.is_some(),
             project_instructions,
             knowledge: given.into_iter().map(|document| document.attachment.name).collect(),
         })
     }
 
+    pub fn tools(&self) -> Vec<&'static str> {
+        let needs = [
+            (&FILE_SEARCH, self.is_searched),
+            (&USE_SKILL, !self.skills.is_empty()),
+            (&REMEMBER, self.keeps_notes),
+            (&FORGET, self.keeps_notes),
+        ];
+        needs.into_iter().filter_map(|(tool, is_needed)| is_needed.then_some(tool.name)).collect()
+    }
+
     /// What follows the agent's own instructions.
-    pub fn instructions(&self, model: &Model, uses_folder: bool) -> String {
-        let mut paragraphs = vec![self.project_instructions.trim().to_owned()];
+    pub fn paragraphs(&self, model: &Model, uses_folder: bool) -> Vec<String> {
+        let section =
+            |title: &str, body: String| if body.trim().is_empty() { body } else { format!("{title}\n{body}") };
+        let skills = self
+            .skills
+            .iter()
+            .filter(|_| model.calls_tools())
+            .map(|skill| format!("- {}: {}\n", skill.name, skill.description));
+        let notes = self.notes.iter().map(|note| format!("{}. {}\n", note.number, note.text));
+        let mut paragraphs = vec![
+            section("From the user, for all their agents:", self.about_me.clone()),
+            self.project_instructions.clone(),
+            section("Your skills. When one fits the task, load it with use_skill first.", skills.collect()),
+            section("Your notes from earlier conversations:", notes.collect()),
+        ];
         if !self.knowledge.is_empty() && model.calls_tools() {
             let names = &self.knowledge[..self.knowledge.len().min(NAMED_FILES)];
             let count = self.knowledge.len();
@@ -75,7 +124,7 @@ impl Library {
             true => "read_file finds an attachment by its name. For commands they are in $ATTACHMENTS.".into(),
             false => "The attachments are also files in the conversation's folder.".into(),
         }));
-        paragraphs.iter().filter(|text| !text.is_empty()).map(|text| format!("\n\n{text}")).collect()
+        paragraphs
     }
 
     /// How many passages a model that cannot search is sent with each question.

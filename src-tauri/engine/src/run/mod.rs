@@ -5,8 +5,12 @@ mod attempt;
 mod calls;
 mod context;
 mod gate;
+mod guard;
 mod journal;
+mod judge;
 mod library;
+mod lineage;
+mod partners;
 mod recording;
 mod results;
 mod toolbox;
@@ -15,14 +19,17 @@ mod working;
 use std::panic::AssertUnwindSafe;
 
 use bobbin_domain::{
-    AgentId, AgentSpec, Error, ErrorCode, EventKind, IncompleteReason, Message, Result, RunId, RunStatus, Usage,
+    AgentId, AgentSpec, Error, ErrorCode, EventKind, Guardrail, IncompleteReason, Message, Result, Run, RunStatus,
+    Sieve, Spend, Stage,
 };
 use bobbin_store::{Durability, Writer};
 use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 pub use self::journal::{Ending, Journal};
 use self::library::Library;
+use self::lineage::Lineage;
 use self::toolbox::Toolbox;
 pub use self::working::finish;
 use crate::Engine;
@@ -42,69 +49,103 @@ pub struct Runner {
     journal: Journal,
     agent: AgentId,
     spec: AgentSpec,
+    lineage: Lineage,
     toolbox: Toolbox,
     library: Library,
+    sieve: Sieve,
+    /// The message whose tool calls are to be seen to next.
+    pub calls: Option<Message>,
+    /// An answer that missed its schema, and the word that the model is sent on it.
+    correction: Option<[Message; 2]>,
     /// The folder that the user had picked when the last call was admitted.
     folder: Option<String>,
     stop: CancellationToken,
-    /// Counts against the run's budgets. Estimated where a service does not say.
-    used: Usage,
 }
 
-impl Runner {
-    /// Commits `writer` with the journal's queued run, and sets the run going. `calls` is the message
-    /// whose tool calls it had stopped at.
-    pub async fn launch(
-        mut journal: Journal,
-        writer: Writer,
-        agent: AgentId,
-        spec: AgentSpec,
-        calls: Option<Message>,
-    ) -> Result<RunId> {
-        let (engine, id) = (journal.engine.clone(), journal.run.id.clone());
-        let stop = engine.closing.child_token();
-        journal.tell_status_first();
-        let used = journal.run.spend.usage.unwrap_or_default();
-        // Before the commit, or the watch could take the run for one that was left behind.
-        engine.local().runs.insert(id.clone(), ActiveRun { stop: stop.clone(), delay: None });
-        let runner = Self {
-            engine: engine.clone(),
-            journal,
-            agent,
-            spec,
-            toolbox: Toolbox::default(),
-            library: Library::default(),
-            folder: None,
-            stop,
-            used,
-        };
-        // In a task of its own, so that a caller who gives up cannot leave a run without a runner.
-        let (started, has_started) = tokio::sync::oneshot::channel();
-        engine.tasks.spawn(runner.live(writer, calls, started));
-        has_started.await.unwrap_or_else(|_| Err(crashed())).map(|()| id)
-    }
-
-    async fn live(mut self, writer: Writer, calls: Option<Message>, started: tokio::sync::oneshot::Sender<Result<()>>) {
-        let start = self.journal.commit_status(writer).await;
-        let _ = started.send(start.clone());
-        if start.is_ok() {
-            let worked = AssertUnwindSafe(self.work(calls)).catch_unwind().await;
-            let ending = worked.unwrap_or_else(|_| Err(crashed())).unwrap_or_else(Ending::Failed);
-            self.journal.end(ending, &self.stop).await;
-        }
-        let run = self.journal.run;
-        let mut local = self.engine.local();
+impl Drop for Runner {
+    fn drop(&mut self) {
+        let (mut local, id) = (self.engine.local(), &self.journal.run.id);
         // After a pause, an approval may already have given the run to a new runner.
-        if local.runs.get(&run.id).is_some_and(|active| active.stop == self.stop) {
-            local.runs.remove(&run.id);
-        }
-        if run.status == RunStatus::Completed && local.untitled.remove(&run.thread_id) {
-            self.engine.in_background(self.engine.clone().improve_title(run, self.spec.limits.context_window));
+        if local.runs.get(id).is_some_and(|active| active.stop == self.stop) {
+            local.runs.remove(id);
         }
         self.engine.changes.send_replace(());
     }
+}
 
-    async fn work(&mut self, mut calls: Option<Message>) -> Result<Ending> {
+impl Runner {
+    /// For the journal's queued run.
+    pub fn new(journal: Journal, agent: AgentId, spec: AgentSpec) -> Self {
+        let closing = journal.engine.closing.clone();
+        Self::below(journal, agent, spec, Lineage::default(), &closing)
+    }
+
+    fn below(
+        mut journal: Journal,
+        agent: AgentId,
+        spec: AgentSpec,
+        lineage: Lineage,
+        stop: &CancellationToken,
+    ) -> Self {
+        let (engine, stop, lineage) = (journal.engine.clone(), stop.child_token(), lineage.with_run(&journal.run));
+        journal.tell_status_first();
+        // Before the run is committed, or the watch could take it for one that was left behind.
+        engine.local().runs.insert(journal.run.id.clone(), ActiveRun { stop: stop.clone(), delay: None });
+        let (toolbox, library, sieve) = Default::default();
+        Self {
+            engine,
+            journal,
+            agent,
+            spec,
+            lineage,
+            toolbox,
+            library,
+            sieve,
+            calls: None,
+            correction: None,
+            folder: None,
+            stop,
+        }
+    }
+
+    /// Commits `writer` with the runs, and sets them going. `inner` have events that follow their first.
+    pub async fn launch(mut runners: Vec<Self>, mut writer: Writer, mut inner: Vec<Journal>) -> Result<()> {
+        let tasks = runners[0].engine.tasks.clone();
+        // In a task of its own, so that a caller who gives up cannot leave a run without a runner.
+        let launching = tasks.clone().spawn(async move {
+            for runner in &mut runners {
+                runner.journal.save_status(&mut writer).await?;
+            }
+            writer.commit().await?;
+            runners.iter_mut().for_each(|runner| runner.journal.show_status());
+            inner.iter_mut().for_each(Journal::show);
+            runners.into_iter().for_each(|runner| drop(tasks.spawn(runner.live())));
+            Ok(())
+        });
+        launching.await.unwrap_or_else(|_| Err(crashed()))
+    }
+
+    /// Yields the run as it left it, and what it cost meanwhile. Boxed, since a run can consult another.
+    fn live(mut self) -> BoxFuture<'static, (Run, Spend)> {
+        Box::pin(async move {
+            let ending = match AssertUnwindSafe(self.work()).catch_unwind().await.unwrap_or_else(|_| Err(crashed())) {
+                Err(error) if error.code == ErrorCode::Cancelled => self.stopped(),
+                ending => ending.unwrap_or_else(Ending::Failed),
+            };
+            self.journal.end(ending, &self.stop).await;
+            let run = self.journal.run.clone();
+            if run.status == RunStatus::Completed
+                && run.consulted_by.is_none()
+                && self.engine.local().untitled.remove(&run.thread_id)
+            {
+                self.engine
+                    .in_background(self.engine.clone().improve_title(run.clone(), self.spec.limits.context_window));
+            }
+            (run, self.journal.spent)
+        })
+    }
+
+    async fn work(&mut self) -> Result<Ending> {
         let mut writer = self.engine.store.write(Durability::Process).await?;
         if self.journal.is_asked_to_stop(&mut writer).await? {
             return Ok(Ending::Cancelled);
@@ -113,34 +154,52 @@ impl Runner {
         self.journal.tell(EventKind::AgentUpdated { agent: self.spec.name.clone() });
         self.journal.commit_status(writer).await?;
 
-        // The keyring can take its time, and Stop must not wait for it.
-        let opening = async {
-            let model = Model::open(&self.engine, &self.journal.run.model, self.spec.limits.context_window).await?;
-            Ok((Library::open(&self.engine, &self.journal.run, &self.agent, &model).await?, model))
-        };
-        let Some((library, mut model)) = self.stop.run_until_cancelled(opening).await.transpose()? else {
-            return Ok(self.stopped());
-        };
-        (self.toolbox.searches_files, self.library) = (library.is_searched, library);
-        self.gather_tools().await?;
-        self.toolbox.warm_up();
-        let mut paused = false;
+        let (mut model, mut paused) = (self.take_up().await?, false);
         loop {
-            if let Some(message) = calls.take() {
-                if let Some(ending) = self.pass_gate(message).await? {
+            if let Some(mut message) = self.calls.take() {
+                if let Some(ending) = self.pass_gate(&mut message).await? {
                     return Ok(ending);
                 }
-                self.gather_tools().await?;
+                match partners::handoff_in(&message) {
+                    Some(handoff) => {
+                        self.hand_over(handoff).await?;
+                        model = self.take_up().await?;
+                    }
+                    None => self.gather_tools().await?,
+                }
             }
-            if self.journal.run.turns >= self.spec.limits.max_turns {
+            if self.journal.run.turns >= self.journal.run.budget.turns {
                 return Ok(Ending::Incomplete(IncompleteReason::MaxTurns));
             }
             match self.answer(&mut model, paused).await? {
-                Turn::CallTools(message) => (calls, paused) = (Some(*message), false),
+                Turn::CallTools(message) => (self.calls, paused) = (Some(*message), false),
                 Turn::Paused => paused = true,
                 Turn::End(ending) => return Ok(ending),
             }
         }
+    }
+
+    /// Readies all that the agent works with, and returns its model.
+    async fn take_up(&mut self) -> Result<Model> {
+        // What one agent keeps from its model does not get out through the next.
+        let carried =
+            self.sieve.rules(Stage::Input).map(|rule| Guardrail { stages: vec![Stage::Input], ..rule.clone() });
+        self.sieve = Sieve::new(
+            &carried
+                .filter(|rule| !self.spec.guardrails.contains(rule))
+                .chain(self.spec.guardrails.clone())
+                .collect::<Vec<_>>(),
+        )?;
+        let opening = async {
+            let model = Model::open(&self.engine, &self.journal.run.model, self.spec.limits.context_window).await?;
+            Ok((Library::open(&self.engine, &self.journal.run, &self.agent, &self.spec, &model).await?, model))
+        };
+        // The keyring can take its time, and Stop must not wait for it.
+        let (library, model) = self.stop.run_until_cancelled(opening).await.unwrap_or_else(|| Err(cancelled()))?;
+        (self.toolbox.implied, self.library) = (library.tools(), library);
+        self.gather_tools().await?;
+        self.toolbox.warm_up();
+        Ok(model)
     }
 
     /// Before each model call, since a server's tools can change. Stop does not wait for it.
@@ -155,6 +214,10 @@ impl Runner {
     fn stopped(&self) -> Ending {
         if self.engine.closing.is_cancelled() { Ending::INTERRUPTED } else { Ending::Cancelled }
     }
+}
+
+fn cancelled() -> Error {
+    Error::new(ErrorCode::Cancelled, "The run was stopped.")
 }
 
 fn crashed() -> Error {

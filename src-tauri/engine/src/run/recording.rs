@@ -9,6 +9,7 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::Journal;
+use crate::Host;
 
 /// About one frame.
 const BATCH_INTERVAL: Duration = Duration::from_millis(15);
@@ -21,8 +22,10 @@ pub struct Recording {
     pub stated_cost: Option<f64>,
     /// When the waiting batch is to be saved. The first is due at once.
     pub due: Instant,
-    batch: Vec<Delta>,
-    raw: Vec<Value>,
+    /// Nothing is saved or told while this holds.
+    pub is_held: bool,
+    pub batch: Vec<Delta>,
+    pub raw: Vec<Value>,
     bytes: usize,
     calls: usize,
     /// Whether the message has a row. An attempt that writes nothing leaves none.
@@ -48,6 +51,7 @@ impl Recording {
             usage: None,
             stated_cost: None,
             due: now,
+            is_held: false,
             batch,
             raw,
             bytes: 0,
@@ -94,16 +98,29 @@ impl Recording {
     }
 
     pub fn has_batch(&self) -> bool {
-        !self.batch.is_empty() || !self.raw.is_empty()
+        !self.is_held && (!self.batch.is_empty() || !self.raw.is_empty())
     }
 
-    pub fn has_text(&self) -> bool {
-        self.has_text
+    pub fn has_shown_text(&self) -> bool {
+        self.has_text && !self.is_held
+    }
+
+    /// Saved or not.
+    pub fn text(&self) -> String {
+        let waiting = self
+            .batch
+            .iter()
+            .filter_map(|delta| if let Delta::Text(text) = delta { Some(text.as_str()) } else { None });
+        self.message.texts().chain(waiting).collect()
+    }
+
+    pub fn has_calls(&self) -> bool {
+        self.calls > 0
     }
 
     /// A request that was refused outright costs nothing.
     pub fn was_billed(&self) -> bool {
-        self.is_stored || self.usage.is_some()
+        self.step.first_token_at.is_some() || self.is_stored || self.usage.is_some()
     }
 
     fn end_reasoning(&mut self) {
@@ -114,7 +131,10 @@ impl Recording {
 
     /// Writes the batch, and gives the journal its events.
     pub async fn save_batch(&mut self, writer: &mut Writer, journal: &mut Journal) -> Result<()> {
-        self.raw.drain(..).for_each(|data| journal.tell(EventKind::RawResponse { data }));
+        match journal.engine.host {
+            Host::Window => journal.engine.keep_raw(&journal.run.id, self.raw.drain(..)),
+            Host::Terminal { .. } => self.raw.drain(..).for_each(|data| journal.tell(EventKind::RawResponse { data })),
+        }
         if self.batch.is_empty() {
             return Ok(());
         }
@@ -132,6 +152,7 @@ impl Recording {
                 Delta::HostedEnded { id, summary } => EventKind::HostedToolEnded { call_id: id, summary },
                 Delta::Image(image) => EventKind::Image { message_id, file: image.file, media_type: image.media_type },
                 Delta::Source(source) => EventKind::Citation { message_id, url: source.url, title: source.title },
+                Delta::Guarded(mark) => (&*mark).into(),
                 Delta::CallArguments { .. } | Delta::CallOutput { .. } => continue,
             });
         }
@@ -171,6 +192,7 @@ impl Recording {
             writer.save_message(&self.message).await?;
         }
         self.step.end(step_status);
+        journal.save_log(writer).await?;
         writer.save_step(&journal.run.id, &self.step).await
     }
 }

@@ -20,7 +20,7 @@ pub async fn keep(
     files.truncate(LISTED_CHANGES);
     let changes = (count > 0).then(|| Changes { folder: folder.clone(), files, count, diff, pictures, undone: false });
     let outcome = if is_error { Outcome::Failed } else { Outcome::Succeeded };
-    Ok(ToolResult { outcome, output: text, whole: None, duration_ms, note, images, sources, changes })
+    Ok(ToolResult { duration_ms, note, images, sources, changes, ..ToolResult::new(outcome, text) })
 }
 
 async fn keep_images(writer: &mut Writer, thread: &ThreadId, images: Vec<(String, Vec<u8>)>) -> Result<Vec<Image>> {

@@ -5,10 +5,11 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use bobbin_domain::{AgentSpec, Approval, CallState, Error, ErrorCode, McpServer, Result, ToolCall, ToolSpec};
-use bobbin_domain::{WebSearch, limits};
-use bobbin_tools::{Access, FILE_SEARCH, Plan, Request, Scene, Tool};
+use bobbin_domain::{SERVER_SEPARATOR, WebSearch, limits};
+use bobbin_tools::{Access, Plan, Request, Scene, Tool};
 use futures_util::future::join_all;
 
+use super::partners::{Partner, partners_of};
 use crate::Engine;
 
 /// A server that takes longer goes on starting, and is there for a later message.
@@ -27,10 +28,13 @@ pub struct Toolbox {
     /// Servers that have failed in this run, and are not waited for again.
     missing: HashSet<String>,
     has_overflowed: bool,
-    /// Files that are too large to send bring `file_search` along.
-    pub searches_files: bool,
-    /// Of an imported agent that the user has not looked over.
+    /// The built-in ones that come with its files, its skills and its memory.
+    pub implied: Vec<&'static str>,
+    /// Whether it, or an agent through which it was reached, was imported and not looked over.
     pub always_asks: bool,
+    /// The agents through which it was reached. None gains a permission by that.
+    pub callers: Vec<AgentSpec>,
+    partners: Vec<Partner>,
 }
 
 fn approval_for(spec: &AgentSpec, server: &McpServer, tool: &str) -> Option<Approval> {
@@ -53,17 +57,22 @@ impl Toolbox {
             problems = self.add_servers(engine, spec, servers.into_iter().map(|server| server.config)).await;
         }
         self.tools.retain(|(_, approval)| *approval != Approval::Off);
-        let is_missing =
-            |tool: &&Arc<Tool>| tool.spec.name == FILE_SEARCH.name && spec.grant(FILE_SEARCH.name).is_none();
-        let file_search = BUILT_IN.iter().filter(|_| self.searches_files).find(is_missing);
-        self.tools.splice(..0, file_search.map(|tool| (tool.clone(), Approval::Allow)));
-        if self.tools.len() > limits::TOOLS_PER_AGENT && !std::mem::replace(&mut self.has_overflowed, true) {
-            let (count, most) = (self.tools.len(), limits::TOOLS_PER_AGENT);
+        let is_implied = |tool: &&Arc<Tool>| {
+            self.implied.contains(&tool.spec.name.as_str()) && spec.grant(&tool.spec.name).is_none()
+        };
+        self.tools.splice(..0, BUILT_IN.iter().filter(is_implied).map(|tool| (tool.clone(), Approval::Allow)));
+        self.partners.clear();
+        if !spec.handoffs.is_empty() || !spec.consults.is_empty() {
+            self.partners = partners_of(spec, &engine.agents().await?);
+        }
+        let most = limits::TOOLS_PER_AGENT - self.partners.len();
+        if self.tools.len() > most && !std::mem::replace(&mut self.has_overflowed, true) {
+            let count = self.tools.len();
             problems.push(Error::invalid(format!(
                 "This agent has {count} tools, and gets the first {most}. Switch some off."
             )));
         }
-        self.tools.truncate(limits::TOOLS_PER_AGENT);
+        self.tools.truncate(most);
         Ok(problems)
     }
 
@@ -117,7 +126,28 @@ impl Toolbox {
     }
 
     pub fn specs(&self) -> Vec<ToolSpec> {
-        self.tools.iter().map(|(tool, _)| tool.spec.clone()).collect()
+        self.tools
+            .iter()
+            .map(|(tool, _)| &tool.spec)
+            .chain(self.partners.iter().map(|partner| &partner.tool))
+            .cloned()
+            .collect()
+    }
+
+    pub fn partner(&self, call: &ToolCall) -> Option<Partner> {
+        self.partners.iter().find(|partner| partner.tool.name == call.name).cloned()
+    }
+
+    /// A tool that changes something, or reaches out, asks unless every caller may use it too.
+    fn is_beyond_a_caller(&self, tool: &Tool) -> bool {
+        let name = &tool.spec.name;
+        let keys = name
+            .split_once(SERVER_SEPARATOR)
+            .map_or(vec![name.clone()], |(server, tool)| vec![format!("mcp:{server}/{tool}"), format!("mcp:{server}")]);
+        self.callers.iter().any(|caller| match keys.iter().find_map(|key| caller.grant(key)) {
+            Some(grant) => grant.approval != Approval::Allow,
+            None => tool.usually_asks(),
+        })
     }
 
     fn find(&self, call: &ToolCall) -> Option<&(Arc<Tool>, Approval)> {
@@ -130,14 +160,14 @@ impl Toolbox {
 
     pub async fn plan(&self, call: &ToolCall, scene: &Arc<Scene>) -> Result<Plan, String> {
         let Some((tool, approval)) = self.find(call) else {
-            let names: Vec<_> = self.tools.iter().map(|(tool, _)| tool.spec.name.as_str()).collect();
+            let names: Vec<_> = self.specs().into_iter().map(|spec| spec.name).collect();
             let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
             return Err(format!("There is no tool named {}. Your tools: {names}.", call.name));
         };
         let arguments =
             call.parsed_arguments().map_err(|error| format!("The arguments are not valid JSON: {error}"))?;
         let approved = if let CallState::Approved(proposal) = &call.state { Some((**proposal).clone()) } else { None };
-        let approval = if self.always_asks { Approval::Ask } else { *approval };
+        let approval = if self.always_asks || self.is_beyond_a_caller(tool) { Approval::Ask } else { *approval };
         tool.plan(Request { arguments, scene: scene.clone(), approval, approved }).await
     }
 }

@@ -4,7 +4,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bobbin_domain::{Question, Response};
+use bobbin_domain::{Question, Response, Run, Spend};
 use bobbin_tools::{Access, Done, Line, Output, Signal, Work};
 use futures_util::FutureExt;
 use tokio::sync::{mpsc, oneshot};
@@ -12,22 +12,30 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
+use super::Runner;
+
 const BATCH_INTERVAL: Duration = Duration::from_millis(60);
 /// After Stop, for a tool to find out what it has changed.
 const WIND_UP: Duration = Duration::from_secs(5);
+
+pub enum Finished {
+    Tool(Done),
+    /// The consulted run has ended, or waits for the user. With what it has cost meanwhile.
+    Consultation(Box<Run>, Spend),
+}
 
 /// Each entry starts with the index of its call.
 #[derive(Default)]
 pub struct News {
     pub written: Vec<(usize, String)>,
     pub questions: Vec<(usize, Question, oneshot::Sender<Response>)>,
-    pub done: Vec<(usize, Done, Duration)>,
+    pub done: Vec<(usize, Finished, Duration)>,
 }
 
 /// Dropping it ends them all.
 pub struct Working {
     /// One that was stopped yields nothing.
-    calls: JoinSet<Option<(usize, Done, Duration)>>,
+    calls: JoinSet<Option<(usize, Finished, Duration)>>,
     sender: mpsc::UnboundedSender<(usize, Signal)>,
     signals: mpsc::UnboundedReceiver<(usize, Signal)>,
     stop: CancellationToken,
@@ -58,10 +66,21 @@ impl Working {
         self.calls.spawn(async move {
             tokio::select! {
                 biased;
-                done = finish(work, line) => Some((index, done, started.elapsed())),
+                done = finish(work, line) => Some((index, Finished::Tool(done), started.elapsed())),
                 () = giving_up => None,
             }
         });
+    }
+
+    /// It is never given up on: Stop reaches it too, and it saves its own end.
+    pub fn consult(&mut self, index: usize, mut inner: Runner) {
+        let started = Instant::now();
+        inner.journal.show_status();
+        self.calls.spawn(
+            inner
+                .live()
+                .map(move |(run, spent)| Some((index, Finished::Consultation(run.into(), spent), started.elapsed()))),
+        );
     }
 
     /// Waits until a call has ended, or the next batch is due. `None` once no call is at work.

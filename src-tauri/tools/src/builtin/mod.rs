@@ -1,10 +1,12 @@
 mod command;
 mod current_time;
 mod edit;
+mod keepsakes;
 mod read;
 mod recall;
 mod web;
 
+pub use keepsakes::{FORGET, REMEMBER, USE_SKILL};
 pub use recall::{FILE_SEARCH, Recall};
 
 use bobbin_domain::{Approval, ToolSpec};
@@ -27,6 +29,8 @@ pub enum Group {
     Search,
     History,
     Time,
+    /// Those that come with an agent's skills or its memory.
+    Implied,
     Own,
     Server,
 }
@@ -61,7 +65,7 @@ pub struct BuiltIn {
     pub(crate) plan: fn(Request) -> BoxFuture<'static, Result<Plan, String>>,
 }
 
-static ALL: [&BuiltIn; 11] = [
+static ALL: [&BuiltIn; 14] = [
     &read::LIST_FILES,
     &read::READ_FILE,
     &read::SEARCH_FILES,
@@ -70,6 +74,9 @@ static ALL: [&BuiltIn; 11] = [
     &command::RUN_COMMAND,
     &web::FETCH_URL,
     &web::WEB_SEARCH,
+    &USE_SKILL,
+    &REMEMBER,
+    &FORGET,
     &FILE_SEARCH,
     &recall::SEARCH_HISTORY,
     &current_time::CURRENT_TIME,

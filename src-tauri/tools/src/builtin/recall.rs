@@ -1,7 +1,8 @@
 //! Searching what Bobbin itself keeps: the files that were given, and the history.
 
 use bobbin_domain::{
-    Approval, BranchKey, Grant, Holder, Offer, Preview, Proposal, ProposalId, Query, Result, Source, Stretch,
+    AgentId, Approval, BranchKey, Grant, Holder, Offer, Preview, Proposal, ProposalId, Query, Result, Source, Stretch,
+    ThreadId,
 };
 use bobbin_store::{Hit, Store};
 use serde_json::json;
@@ -44,15 +45,19 @@ pub static SEARCH_HISTORY: BuiltIn = BuiltIn {
     ..FILE_SEARCH
 };
 
-/// What one run may search.
+/// What one run may search, and keep.
 #[derive(Clone)]
 pub struct Recall {
     pub store: Store,
     pub holders: Vec<Holder>,
     pub branch: BranchKey,
+    pub thread: ThreadId,
+    pub agent: AgentId,
+    /// The names of the agent's.
+    pub skills: Vec<String>,
 }
 
-fn recall_of(request: &Request) -> Result<Recall, String> {
+pub(super) fn recall_of(request: &Request) -> Result<Recall, String> {
     request.scene.recall.clone().ok_or_else(|| "This tool works only in a thread.".into())
 }
 

@@ -7,13 +7,14 @@ mod room;
 mod selection;
 mod summary;
 mod view;
+mod voices;
 
+use bobbin_domain::{Budget, Error, ErrorCode, EventKind, PromptShares, Result, Timestamp, ToolChoice, Usage};
 use bobbin_domain::{ContextStrategy, ContextView, Generation, IncompleteReason, Message, Part, Role};
-use bobbin_domain::{Error, ErrorCode, EventKind, Result, ToolChoice, Usage};
 use bobbin_providers::{ModelError, Remedy, Request};
 
 pub use self::pressure::Pressure;
-use self::room::{Budgets, Room};
+use self::room::Room;
 use self::selection::{Selection, select};
 use super::answer::{Patience, Setback};
 use super::{Ending, Runner};
@@ -31,6 +32,7 @@ pub enum Fit {
 pub struct Fitted {
     pub request: Request,
     pub view: ContextView,
+    pub shares: PromptShares,
     /// What it means if the service says that the answer reached its limit.
     pub length_limit: IncompleteReason,
     estimate: u64,
@@ -87,29 +89,27 @@ impl Runner {
         patience: &Patience,
         paused: bool,
     ) -> Result<Fit, Setback> {
-        let budgets = Budgets::left(&self.spec.limits, self.used);
-        if budgets.answer == Some(0) {
+        let budgets = self.lineage.left();
+        if budgets.completion_tokens == Some(0) {
             return Ok(Fit::End(Ending::Incomplete(IncompleteReason::MaxCompletionTokens)));
         }
         let (thread, branch) = (self.journal.run.thread_id.clone(), self.journal.run.branch);
         let passages = self.unasked_passages(model).await?;
-        let given = self.library.instructions(model, self.toolbox.uses_folder());
-        let (tools, instructions) =
-            (self.toolbox.specs(), format!("{}{given}{}", self.spec.instructions, self.toolbox.instructions));
+        let (tools, instructions) = (self.toolbox.specs(), self.instructions(model));
         let passage_tokens = passages.as_deref().map_or(0, estimate::text);
-        let instructions =
-            if self.spec.instructions.is_empty() { instructions.trim_start().to_owned() } else { instructions };
         let fixed = passage_tokens + estimate::text(&instructions) + tools.iter().map(estimate::tool).sum::<u64>();
         let mut reader = self.engine.store.read().await?;
         let mut view = self.view_to_build_on(model, reader.context_view(branch).await?);
         view.scale = pressure.scale_from(view.scale);
         let room = Room::new(model, &self.spec, fixed, &budgets, view.scale);
-        let selection = select(&mut reader, branch, &room.bounds(view.start, self.library.inline_bytes)).await?;
+        let mut selection = select(&mut reader, branch, &room.bounds(view.start, self.library.inline_bytes)).await?;
         drop(reader);
 
         if let Some(reason) = room.shortage(&selection)? {
             return Ok(Fit::End(Ending::Incomplete(reason)));
         }
+        let Selection { opening, question, recent, .. } = &mut selection;
+        self.screen(opening.iter_mut().chain(question).chain(recent).collect(), true).await?;
         if room.summary > 0 && !self.summarise(model, &mut view, selection.start, &room, pressure, patience).await? {
             return Ok(Fit::End(self.stopped()));
         }
@@ -117,8 +117,23 @@ impl Runner {
         (view.start, view.keeps_opening) = (selection.start, selection.keeps_opening());
         let (generation, length_limit) = self.generation(model, &budgets, &selection);
         let is_least = selection.is_least();
-        let mut messages = arrange(selection, summary::as_message(&view, &room), paused);
-        let estimate = room.fixed + messages.iter().map(estimate::message).sum::<u64>();
+        let mut summary = summary::as_message(&view, &room);
+        self.screen(summary.iter_mut().collect(), false).await?;
+        let (left_out, has_summary) = (selection.left_out(), summary.is_some());
+        let mut messages = arrange(selection, summary, paused);
+        messages.extend(self.correction.iter().flatten().cloned());
+        let instructions = self.tell_voices_apart(instructions, &mut messages).await?;
+        let message_tokens = messages.iter().map(estimate::message).sum::<u64>();
+        let (estimate, tool_tokens) = (room.fixed + message_tokens, tools.iter().map(estimate::tool).sum());
+        let shares = PromptShares {
+            instructions: estimate::text(&instructions),
+            tools: tool_tokens,
+            tool_count: tools.len(),
+            messages: message_tokens + passage_tokens,
+            message_count: messages.len(),
+            left_out,
+            has_summary,
+        };
         pressure.sending(estimate, is_least);
         let question = messages.iter().rposition(|message| message.role == Role::User);
         if let Some((text, question)) = passages.zip(question) {
@@ -129,7 +144,16 @@ impl Runner {
         if let Some(question) = messages.last().filter(|last| last.role == Role::User) {
             self.tell_unseen(model, question, &request);
         }
-        Ok(Fit::Ready(Box::new(Fitted { request, view, length_limit, estimate, is_least })))
+        Ok(Fit::Ready(Box::new(Fitted { request, view, shares, length_limit, estimate, is_least })))
+    }
+
+    /// What changes least comes first, so that the service's cache keeps it.
+    fn instructions(&self, model: &Model) -> String {
+        let given = self.library.paragraphs(model, self.toolbox.uses_folder());
+        let today = Timestamp::now().local("Today is %A, %Y-%m-%d.");
+        let last = [&self.toolbox.instructions, &today, &self.journal.run.overrides.instructions];
+        let paragraphs = [&self.spec.instructions].into_iter().chain(&given).chain(last).map(|text| text.trim());
+        paragraphs.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
 
     /// What `file_search` would find for the question, if the model cannot call it.
@@ -138,7 +162,8 @@ impl Runner {
             return Ok(None);
         };
         let last = self.engine.store.read().await?.last_message(recall.branch).await?;
-        let found = recall.passages(&last.map(|last| last.text()).unwrap_or_default(), most).await?;
+        let mut found = recall.passages(&last.map(|last| last.text()).unwrap_or_default(), most).await?;
+        self.sieve.sift(bobbin_domain::Stage::Input, &mut found.text, &mut Vec::new());
         Ok((!found.sources.is_empty()).then(|| format!("<passages from=\"the files\">\n{}\n</passages>", found.text)))
     }
 
@@ -160,14 +185,15 @@ impl Runner {
     }
 
     /// The agent's settings for this one call, and which limit an answer that is too long has then reached.
-    fn generation(&self, model: &Model, budgets: &Budgets, selection: &Selection) -> (Generation, IncompleteReason) {
+    fn generation(&self, model: &Model, budgets: &Budget, selection: &Selection) -> (Generation, IncompleteReason) {
         let mut generation = self.spec.generation.clone();
+        generation.effort = self.journal.run.overrides.effort.or(generation.effort);
         let has_answered = selection.recent.last().is_some_and(|last| last.role == Role::Assistant);
         if has_answered && generation.tool_choice != ToolChoice::None {
             generation.tool_choice = ToolChoice::Auto;
         }
         let longest = generation.max_output_tokens.or(model.info.max_output).unwrap_or(u32::MAX);
-        match budgets.answer.filter(|left| *left <= longest) {
+        match budgets.completion_tokens.filter(|left| *left <= longest) {
             None => (generation, IncompleteReason::MaxTokens),
             left => (Generation { max_output_tokens: left, ..generation }, IncompleteReason::MaxCompletionTokens),
         }
@@ -177,7 +203,7 @@ impl Runner {
     fn view_to_build_on(&self, model: &Model, last: Option<ContextView>) -> ContextView {
         let (run, limits, window) = (&self.journal.run, &self.spec.limits, model.window());
         // What is left of a budget depends on the run, so its cuts do not outlast it.
-        let budget = limits.max_prompt_tokens.map(|_| run.id.as_str());
+        let budget = self.lineage.left().prompt_tokens.map(|_| run.id.as_str());
         let fitted_for = serde_json::json!([run.model, window, limits.context, budget]).to_string();
         let fresh =
             ContextView { start: 0, keeps_opening: false, summary: None, window, used: 0, scale: 1.0, fitted_for };

@@ -1,6 +1,6 @@
 //! How the model's window and what is left of the run's budgets are shared out.
 
-use bobbin_domain::{AgentSpec, ContextStrategy, IncompleteReason, Result, RunLimits, Usage};
+use bobbin_domain::{AgentSpec, Budget, ContextStrategy, IncompleteReason, Result};
 
 use super::selection::{Bounds, Selection};
 use super::{estimate, pressure};
@@ -12,22 +12,6 @@ const USUAL_ANSWER: u32 = 16_000;
 const LONGEST_SUMMARY: u64 = 2000;
 /// Plain English has about this share of the estimated tokens. A message is refused only if even that is too many.
 const BEST_CASE: f64 = 0.9;
-
-/// What is left of a run's budgets, in the service's tokens.
-pub struct Budgets {
-    pub prompt: Option<u32>,
-    pub answer: Option<u32>,
-}
-
-impl Budgets {
-    pub fn left(limits: &RunLimits, used: Usage) -> Self {
-        let left = |budget: Option<u32>, used| budget.map(|budget| u64::from(budget).saturating_sub(used) as u32);
-        Self {
-            prompt: left(limits.max_prompt_tokens, used.input),
-            answer: left(limits.max_completion_tokens, used.output),
-        }
-    }
-}
 
 /// The part of the window that is kept free for the answer.
 pub fn answer_reserve(model: &Model, asked: Option<u32>) -> u32 {
@@ -52,9 +36,9 @@ pub struct Room {
 
 impl Room {
     /// `scale` is the service's tokens for each estimated one.
-    pub fn new(model: &Model, spec: &AgentSpec, fixed: u64, budgets: &Budgets, scale: f64) -> Self {
+    pub fn new(model: &Model, spec: &AgentSpec, fixed: u64, budgets: &Budget, scale: f64) -> Self {
         let unscaled = |tokens: u32| (f64::from(tokens) / scale) as u64;
-        let budget = budgets.prompt.map(unscaled);
+        let budget = budgets.prompt_tokens.map(unscaled);
         let beside = |answer: Option<u32>| {
             let free = model.window().unwrap_or(ASSUMED_WINDOW) - answer_reserve(model, answer);
             unscaled(free).min(budget.unwrap_or(u64::MAX))

@@ -42,6 +42,10 @@ impl Selection {
         self.question.iter().chain(self.recent.last())
     }
 
+    pub fn left_out(&self) -> u32 {
+        self.start.saturating_sub(self.opening.iter().chain(&self.question).count() as u32)
+    }
+
     pub fn keeps_opening(&self) -> bool {
         self.opening.iter().chain(&self.question).any(|kept| kept.depth == 0)
     }

@@ -36,7 +36,11 @@ fn instructions(allowance: u64) -> String {
 }
 
 fn transcribe(message: &Message) -> String {
-    let speaker = if message.role == Role::User { "User" } else { "Assistant" };
+    let speaker = if message.role == Role::User {
+        "User"
+    } else {
+        message.author.as_ref().map_or("Assistant", |author| &author.agent)
+    };
     let calls =
         message.tool_calls().map(|call| format!("\n[{} {} gave: {}]", call.name, call.arguments, call.result().output));
     format!("{speaker}: {}{}\n\n", message.text(), calls.collect::<String>())
@@ -50,16 +54,21 @@ struct Backlog {
 }
 
 impl Backlog {
-    async fn read(reader: &mut Reader, branch: BranchKey, depths: Range<u32>, portion: u64) -> Result<Self> {
-        let (mut lines, mut tokens) = (Vec::new(), 0);
+    /// The newest messages that the calls can take, newest first.
+    async fn gather(reader: &mut Reader, branch: BranchKey, depths: Range<u32>, portion: u64) -> Result<Vec<Message>> {
+        let (mut messages, mut tokens) = (Vec::new(), 0);
         walk_back(reader, branch, depths, Shares { room: portion, inline_bytes: portion }, |message| {
-            let line = estimate::truncated(&transcribe(&message), portion).to_owned();
-            tokens += estimate::text(&line);
-            lines.push((message.depth, line));
+            tokens += estimate::text(&transcribe(&message)).min(portion);
+            messages.push(message);
             tokens < portion * MOST_CALLS
         })
         .await?;
-        Ok(Self { lines, portion })
+        Ok(messages)
+    }
+
+    fn of(messages: &[Message], portion: u64) -> Self {
+        let line = |message: &Message| (message.depth, estimate::truncated(&transcribe(message), portion).to_owned());
+        Self { lines: messages.iter().map(line).collect(), portion }
     }
 
     fn take_portion(&mut self) -> Option<String> {
@@ -90,11 +99,17 @@ impl Runner {
     ) -> Result<bool, Setback> {
         let (branch, instructions) = (self.journal.run.branch, instructions(room.summary));
         let portion = room.summary_request.saturating_sub(room.summary + estimate::text(&instructions) + 32).max(16);
-        let mut backlog = Backlog::read(&mut self.engine.store.read().await?, branch, view.start..end, portion).await?;
+        let mut messages =
+            Backlog::gather(&mut self.engine.store.read().await?, branch, view.start..end, portion).await?;
 
+        self.screen(messages.iter_mut().collect(), false).await?;
+        let mut backlog = Backlog::of(&messages, portion);
         while let Some(portion) = backlog.take_portion() {
-            let earlier = text_of(view, room).map(|summary| format!("Earlier summary: {summary}\n\n"));
-            let text = earlier.unwrap_or_default() + &portion;
+            // It may have been written for an agent without this one's rules.
+            let mut earlier = text_of(view, room).map(|summary| Message::new(Role::User, summary));
+            self.screen(earlier.iter_mut().collect(), false).await?;
+            let text = earlier.map(|summary| format!("Earlier summary: {}\n\n", summary.text())).unwrap_or_default()
+                + &portion;
             self.journal.tell(EventKind::Summarising);
             self.journal.show();
             let request = model.short_request(&instructions, &text, answer_reserve(model, None));
@@ -110,7 +125,7 @@ impl Runner {
             match &answer {
                 Ok((summary, spend)) => {
                     let guess = Usage { input, output: estimate::text(summary), ..Usage::default() };
-                    self.charge(&mut writer, spend, spend.usage.unwrap_or(guess)).await?;
+                    self.charge(&mut writer, &step.author, spend, spend.usage.unwrap_or(guess)).await?;
                     if !summary.trim().is_empty() {
                         view.summary = Some(estimate::truncated(summary.trim(), room.summary).to_owned());
                     }

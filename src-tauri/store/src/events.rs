@@ -1,0 +1,22 @@
+use bobbin_domain::{LoggedEvent, Result, RunId};
+use sqlx::types::Json;
+
+use crate::columns::Stored;
+use crate::{Reader, Writer};
+
+impl Reader {
+    pub async fn events(&mut self, run: &RunId) -> Result<Vec<LoggedEvent>> {
+        let query =
+            sqlx::query_scalar("SELECT batch FROM events WHERE run_id = ? ORDER BY first_seq").bind(run.as_str());
+        let batches: Vec<Json<Vec<LoggedEvent>>> = query.fetch_all(self.db()).await.stored()?;
+        Ok(batches.into_iter().flat_map(|Json(batch)| batch).collect())
+    }
+}
+
+impl Writer {
+    pub async fn log_events(&mut self, run: &RunId, events: &[LoggedEvent]) -> Result<()> {
+        let Some(first) = events.first() else { return Ok(()) };
+        let query = sqlx::query("REPLACE INTO events VALUES (?, ?, ?)").bind(run.as_str()).bind(first.seq as i64);
+        query.bind(Json(events)).execute(self.db()).await.map(drop).stored()
+    }
+}
