@@ -82,3 +82,16 @@ test("search_history recalls what was cut, and other threads only with leave", a
   assert.deepEqual([asking.code, proposals(asking.events)[0].action], [3, "search your other threads"]);
   assert.match(outputs((await follow(computer, "run", "approve", asking.run)).events)[0], /9921/);
 });
+
+test("a begun word finds the same, newest first, whether it is common or rare", async (t) => {
+  const word = (n) => (n === 3 ? "con" : n % 400 === 0 ? "cobalt" : n % 9 === 0 ? "contour" : "colour");
+  const texts = Array.from({ length: 1300 }, (_, n) => `${word(n)} ${n % 2 ? "odd" : "even"} ${n}`);
+  const { found } = await searchable(t, [chat("Many", texts, 1_699_920_000)]);
+  const having = (pattern) => texts.filter((text) => pattern.test(text)).reverse();
+  assert.deepEqual(await found("con"), [texts[3], ...having(/^contour/)]);
+  assert.deepEqual(await found("cont", "--limit", "30"), having(/^contour/).slice(0, 30));
+  assert.deepEqual(await found("cob"), having(/^cobalt/));
+  assert.deepEqual(await found("eve conto"), having(/^contour even/));
+  assert.deepEqual(await found('"cobalt eve'), having(/^cobalt even/));
+  assert.deepEqual(await found("cox"), []);
+});

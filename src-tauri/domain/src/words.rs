@@ -32,6 +32,10 @@ fn fold(text: &str, mut take: impl FnMut(char, Range<usize>)) {
                     match c {
                         'ß' => "ss".chars().for_each(|c| take(c, span.clone())),
                         'ı' => take('i', span.clone()),
+                        // Unicode does not count a stroke as an accent.
+                        'ł' => take('l', span.clone()),
+                        'ø' => take('o', span.clone()),
+                        'đ' => take('d', span.clone()),
                         // A final form is followed by its usual one in Unicode.
                         'ς' | 'ך' | 'ם' | 'ן' | 'ף' | 'ץ' => {
                             take(char::from_u32(c as u32 + 1).unwrap_or(c), span.clone())
@@ -106,6 +110,7 @@ mod tests {
             ("שָׁלוֹם", "שלום"),
             ("ＣＡＦÉ", "cafe\u{301}"),
             ("Straße", "STRASSE"),
+            ("Łódź, Tromsø, Đà Nẵng", "lodz tromso da nang"),
             ("ΟΔΟΣ", "οδός"),
             ("ｶﾞｲﾄﾞ", "ガイド"),
             ("كَتَبَ", "كتب"),

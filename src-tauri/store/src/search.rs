@@ -1,6 +1,6 @@
 //! Finding messages and titles.
 
-use bobbin_domain::{BranchKey, Message, Phrase, Query, Result, Thread, ThreadId, Timestamp};
+use bobbin_domain::{BranchKey, Message, Phrase, Query, Result, Thread, ThreadId, Timestamp, words};
 use serde::{Deserialize, Serialize};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
@@ -12,6 +12,13 @@ use crate::branches::with_path;
 use crate::columns::{Columns, Stored};
 use crate::messages::{day_key, message};
 use crate::threads::{select_threads, thread};
+
+/// The `prefix` of `message_words`.
+const INDEXED_LETTERS: usize = 2;
+const FIRST_BATCH: usize = 100;
+const LARGEST_BATCH: usize = 400;
+/// A prefix that is rarer than one in this many is cheaper to gather.
+const READ_FOR_A_HIT: usize = 50;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 pub struct SearchFilter {
@@ -49,6 +56,26 @@ pub(crate) fn any_of(query: &Query) -> String {
     joined(query, true, " OR ")
 }
 
+/// What a text's spaced words, with a space after them, have to hold.
+fn needles(query: &Query) -> Vec<String> {
+    let needle =
+        |Phrase { words, is_prefix }: &Phrase| format!(" {}{}", words.join(" "), if *is_prefix { "" } else { " " });
+    query.phrases.iter().map(needle).collect()
+}
+
+/// With its prefixes cut to the length that is indexed. Of several the longest stays, since it rules out the most.
+fn widened(query: &Query) -> Query {
+    let mut wider = query.clone();
+    let prefixes = wider.phrases.iter_mut().filter(|phrase| phrase.is_prefix);
+    let mut prefixes: Vec<_> = prefixes.filter_map(|phrase| phrase.words.last_mut()).collect();
+    prefixes.sort_by_key(|word| word.len());
+    if prefixes.len() > 1 {
+        prefixes.pop();
+    }
+    prefixes.into_iter().for_each(|word| *word = word.chars().take(INDEXED_LETTERS).collect());
+    wider
+}
+
 fn hit(row: SqliteRow, among_prefixes: bool) -> sqlx::Result<Hit> {
     let cursor = SearchCursor { among_prefixes, key: row.try_get("key")? };
     Ok(Hit { thread: row.id("thread_id")?, title: row.try_get("title")?, message: message(&row)?, cursor })
@@ -64,41 +91,77 @@ impl Reader {
         limit: usize,
     ) -> Result<Vec<Hit>> {
         let whole = joined(query, false, " AND ");
-        let has_prefixes = query.phrases.iter().any(|phrase| phrase.is_prefix);
-        let begun = has_prefixes.then(|| format!("({}) NOT ({whole})", joined(query, true, " AND ")));
-        let tiers = [Some(whole).filter(|whole| !whole.is_empty()), begun];
+        let (mut hits, mut below) = (Vec::new(), after.map_or(i64::MAX, |after| after.key));
+        if !whole.is_empty() && after.is_none_or(|after| !after.among_prefixes) {
+            hits = self.matching(&whole, filter, SearchCursor { among_prefixes: false, key: below }, limit).await?;
+            below = i64::MAX;
+        }
+        if hits.len() == limit || !query.phrases.iter().any(|phrase| phrase.is_prefix) {
+            return Ok(hits);
+        }
+        let begun = |query| format!("({}) NOT ({whole})", joined(query, true, " AND "));
+        let mut from = SearchCursor { among_prefixes: true, key: below };
+        // FTS5 streams a prefix that it has an index for, but gathers every match of a longer one first. So the newest
+        // messages with the first letters are read here, for as long as enough of them match.
+        let (wider, wanted) = (widened(query), needles(query));
+        let (mut batch, mut read, mut found) = (FIRST_BATCH, 0, 0);
+        while wider != *query && read <= found * READ_FOR_A_HIT {
+            let candidates = self.matching(&begun(&wider), filter, from, batch).await?;
+            let are_all = candidates.len() < batch;
+            for candidate in candidates {
+                from = candidate.cursor;
+                let text = words::spaced(&candidate.message.searchable()) + " ";
+                if wanted.iter().all(|needle| text.contains(needle)) {
+                    found += 1;
+                    hits.push(candidate);
+                    if hits.len() == limit {
+                        return Ok(hits);
+                    }
+                }
+            }
+            if are_all {
+                return Ok(hits);
+            }
+            (read, batch) = (read + batch, (batch * 4).min(LARGEST_BATCH));
+        }
+        hits.extend(self.matching(&begun(query), filter, from, limit - hits.len()).await?);
+        Ok(hits)
+    }
+
+    async fn matching(
+        &mut self,
+        expression: &str,
+        filter: &SearchFilter,
+        from: SearchCursor,
+        limit: usize,
+    ) -> Result<Vec<Hit>> {
         let (since, before) =
             (filter.since.unwrap_or(Timestamp(i64::MIN)), filter.before.unwrap_or(Timestamp(i64::MAX)));
-        let mut hits = Vec::new();
-        for (among_prefixes, expression) in [false, true].into_iter().zip(tiers) {
-            let is_done = hits.len() == limit || after.is_some_and(|after| after.among_prefixes && !among_prefixes);
-            let Some(expression) = expression.filter(|_| !is_done) else { continue };
-            let last = after.filter(|after| after.among_prefixes == among_prefixes).map_or(i64::MAX, |after| after.key);
-            let found = sqlx::query(
-                "WITH named AS MATERIALIZED (
-                     SELECT agent_id FROM revisions JOIN agents ON revision_id = revisions.id WHERE spec ->> 'name' = ?6
-                 )
-                 SELECT messages.key, messages.id, depth, role, status, run_id, author, reasoning_ms, messages.created_at,
-                        parts, thread_id, title
-                 FROM message_words(?1) AS found CROSS JOIN messages ON messages.key = found.rowid
-                 CROSS JOIN branches ON branches.key = messages.branch CROSS JOIN threads ON threads.id = thread_id
-                 WHERE found.rowid >= ?2 AND found.rowid < ?3 AND messages.created_at >= ?4 AND messages.created_at < ?5
-                   AND trashed_at IS NULL AND owner IS NULL AND status IN ('completed', 'incomplete')
-                   AND (?6 IS NULL OR iif(author IS NULL, recipient ->> 'agent' IN named, author ->> 'agent' = ?6
-                        OR author ->> 'revision' IN (SELECT id FROM revisions WHERE agent_id IN named)))
-                 ORDER BY found.rowid DESC LIMIT ?7",
-            )
-            .bind(expression)
-            .bind(day_key(since))
-            .bind(last.min(day_key(before.after(Timestamp::DAY)) + 1))
-            .bind(since.0)
-            .bind(before.0)
-            .bind(&filter.agent)
-            .bind((limit - hits.len()) as i64)
-            .try_map(|row| hit(row, among_prefixes));
-            hits.extend(found.fetch_all(self.db()).await.stored()?);
-        }
-        Ok(hits)
+        sqlx::query(
+            "WITH named AS MATERIALIZED (
+                 SELECT agent_id FROM revisions JOIN agents ON revision_id = revisions.id WHERE spec ->> 'name' = ?6
+             )
+             SELECT messages.key, messages.id, depth, role, status, run_id, author, reasoning_ms, messages.created_at,
+                    parts, thread_id, title
+             FROM message_words(?1) AS found CROSS JOIN messages ON messages.key = found.rowid
+             CROSS JOIN branches ON branches.key = messages.branch CROSS JOIN threads ON threads.id = thread_id
+             WHERE found.rowid >= ?2 AND found.rowid < ?3 AND messages.created_at >= ?4 AND messages.created_at < ?5
+               AND trashed_at IS NULL AND owner IS NULL AND status IN ('completed', 'incomplete')
+               AND (?6 IS NULL OR iif(author IS NULL, recipient ->> 'agent' IN named, author ->> 'agent' = ?6
+                    OR author ->> 'revision' IN (SELECT id FROM revisions WHERE agent_id IN named)))
+             ORDER BY found.rowid DESC LIMIT ?7",
+        )
+        .bind(expression)
+        .bind(day_key(since))
+        .bind(from.key.min(day_key(before.after(Timestamp::DAY)) + 1))
+        .bind(since.0)
+        .bind(before.0)
+        .bind(&filter.agent)
+        .bind(limit as i64)
+        .try_map(|row| hit(row, from.among_prefixes))
+        .fetch_all(self.db())
+        .await
+        .stored()
     }
 
     /// The messages that best match any of the query: those of the branch before depth `end`, and if `everywhere`,
@@ -141,9 +204,7 @@ impl Reader {
 
     /// Newest first.
     pub async fn search_titles(&mut self, query: &Query, filter: &SearchFilter, limit: u32) -> Result<Vec<Thread>> {
-        let needle =
-            |Phrase { words, is_prefix }: &Phrase| format!(" {}{}", words.join(" "), if *is_prefix { "" } else { " " });
-        let needles: Vec<_> = query.phrases.iter().map(needle).collect();
+        let needles = needles(query);
         let Some(longest) = needles.iter().max_by_key(|needle| needle.len()) else { return Ok(Vec::new()) };
         sqlx::query(select_threads!(
             "instr(title_words || ' ', ?) AND trashed_at IS NULL AND owner IS NULL
