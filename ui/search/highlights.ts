@@ -2,13 +2,20 @@ import { call, coalesced } from "../api/call";
 import type { Target } from "../thread/open.svelte";
 
 const SEARCHED = ".plain, .markdown, .file-name";
+const BLOCKS = "p, div, li, td, th, h1, h2, h3, h4, h5, h6, pre, math, .file-name";
 
+/** With a line break, which is not in the page, wherever one block's last word would run into the next one's first. */
 function textsIn(row: Element): Text[] {
   const texts: Text[] = [];
   const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  let last: Element | null = null;
   while (walker.nextNode()) {
-    const { parentElement } = walker.currentNode;
-    if (parentElement?.closest(SEARCHED) && !parentElement.closest("details")) texts.push(walker.currentNode as Text);
+    const text = walker.currentNode as Text;
+    if (!text.parentElement?.closest(SEARCHED) || text.parentElement.closest("details")) continue;
+    const block = text.parentElement.closest(BLOCKS);
+    if (block !== last || text.previousSibling?.nodeName === "BR") texts.push(new Text("\n"));
+    texts.push(text);
+    last = block;
   }
   return texts;
 }

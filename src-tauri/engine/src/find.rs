@@ -1,6 +1,6 @@
 //! Searching all threads, and finding within one.
 
-use bobbin_domain::{MessageId, Query, Result, Stretch, ThreadId, Timestamp, words};
+use bobbin_domain::{Message, MessageId, Query, Result, Role, Stretch, ThreadId, Timestamp, words};
 use bobbin_store::{Detail, Hit, SearchCursor, SearchFilter};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -84,6 +84,36 @@ impl Marking {
     }
 }
 
+/// An answer is stored as Markdown. Rendering each would be slow, so it is only done where markup may matter.
+fn count_on_show(message: &Message, needle: &str) -> usize {
+    let source = words::folded(&message.searchable());
+    let count = source.matches(needle).count();
+    if message.role == Role::User || without_markup(&source).matches(needle).count() == count {
+        return count;
+    }
+    let shown = message.texts().map(|text| text_of(&bobbin_render::standalone(text)));
+    let names = message.attachments().map(|attachment| attachment.name.clone());
+    shown.chain(names).map(|text| words::folded(&text).matches(needle).count()).sum()
+}
+
+/// Without all that might be emphasis, or a link's address.
+fn without_markup(markdown: &str) -> String {
+    let mut pieces = markdown.split("](");
+    let first = pieces.next();
+    let after_addresses = pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, rest)| rest));
+    first.into_iter().chain(after_addresses).flat_map(|piece| piece.split(['*', '_', '`', '~', '[', '\\'])).collect()
+}
+
+/// For the renderer's own HTML, in which every `<` begins a tag.
+fn text_of(html: &str) -> String {
+    let mut text = String::new();
+    for (tag, after) in html.split('<').filter_map(|piece| piece.split_once('>')) {
+        let name = tag.trim_start_matches('/').split(' ').next().unwrap_or_default();
+        text.extend([if ["a", "code", "del", "em", "span", "strong"].contains(&name) { "" } else { "\n" }, after]);
+    }
+    text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
+}
+
 impl Engine {
     pub async fn search(&self, search: &Search) -> Result<Found> {
         let day = |day: &Option<String>, later| day.as_deref().map(|day| Timestamp::of_day(day, later)).transpose();
@@ -121,7 +151,7 @@ impl Engine {
         while !depths.is_empty() && !needle.is_empty() {
             let messages = self.store.read().await?.next_messages(branch, &mut depths, Detail::Neutral).await?;
             for message in messages.iter().filter(|message| message.counts()) {
-                let count = words::folded(&message.searchable()).matches(&needle).count();
+                let count = count_on_show(message, &needle);
                 found.extend((count > 0).then_some(Occurrences { depth: message.depth, count }));
             }
         }
@@ -131,5 +161,21 @@ impl Engine {
     /// Keeps the index from falling far behind in a home that no window opens.
     pub async fn index_some(&self) -> Result<()> {
         self.store.index_some().await.map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finding_counts_what_is_on_show() {
+        let text = "The red **fox**, [a site](https://example.com/fox), `a_b<c>` and\n\n```\n2 * fox\n```";
+        let count = |role, needle| count_on_show(&Message::new(role, text), needle);
+        for (needle, times) in [("red fox", 1), ("fox", 2), ("example", 0), ("**", 0), ("a_b<c> and", 1), ("2 * f", 1)]
+        {
+            assert_eq!(count(Role::Assistant, needle), times, "{needle}");
+        }
+        assert_eq!([count(Role::User, "red fox"), count(Role::User, "fox")], [0, 3]);
     }
 }
