@@ -17,6 +17,7 @@ const BULK_STEPS: [&str; 3] = [
     "DELETE FROM runs WHERE key IN (SELECT key FROM runs WHERE thread_id = ? LIMIT 500)",
     "DELETE FROM request_pieces WHERE key IN (SELECT key FROM request_pieces WHERE thread_id = ? LIMIT 1000)",
 ];
+const STEP_BYTES: u64 = 16 << 20;
 const CHECKPOINT_TRIES: u32 = 100;
 
 impl Reader {
@@ -97,7 +98,11 @@ impl Store {
         }
         let mut writer = self.write(Durability::Disk).await?;
         writer.drop_unused_revisions().await?;
-        writer.drop_unused_files().await?;
+        while writer.drop_some_unused_files(STEP_BYTES).await? {
+            writer.commit().await?;
+            self.give_way().await;
+            writer = self.write(Durability::Disk).await?;
+        }
         let strays = "DELETE FROM deltas WHERE message_id NOT IN (SELECT id FROM messages)";
         sqlx::query(strays).execute(writer.db()).await.stored()?;
         writer.commit().await?;

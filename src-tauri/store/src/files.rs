@@ -80,20 +80,30 @@ impl Writer {
     }
 
     pub async fn drop_unused_files(&mut self) -> Result<()> {
-        let unused: Vec<String> = sqlx::query_scalar(
-            "SELECT hash FROM files EXCEPT SELECT hash FROM file_uses
-             EXCEPT SELECT hash FROM documents EXCEPT SELECT hash FROM unsent_attachments",
+        self.drop_some_unused_files(u64::MAX).await.map(drop)
+    }
+
+    /// Stops after about that many bytes, since each is overwritten under the lock. Returns whether more are left.
+    pub(crate) async fn drop_some_unused_files(&mut self, mut bytes: u64) -> Result<bool> {
+        let unused: Vec<(String, u64)> = sqlx::query_as(
+            "SELECT hash, size FROM files WHERE hash IN (
+                 SELECT hash FROM files EXCEPT SELECT hash FROM file_uses
+                 EXCEPT SELECT hash FROM documents EXCEPT SELECT hash FROM unsent_attachments)",
         )
         .fetch_all(self.db())
         .await
         .stored()?;
-        for hash in unused {
+        for (hash, size) in unused {
+            if bytes == 0 {
+                return Ok(true);
+            }
+            bytes = bytes.saturating_sub(size);
             let query = sqlx::query(
                 "DELETE FROM passage_words WHERE rowid IN (SELECT key FROM passages WHERE hash = ?1);
                  DELETE FROM files WHERE hash = ?1",
             );
             query.bind(hash).execute(self.db()).await.stored()?;
         }
-        Ok(())
+        Ok(false)
     }
 }
