@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use bobbin_domain::limits::NAME_CHARS;
-use bobbin_domain::{Error, ErrorCode, Message, Result, RunId, Thread};
+use bobbin_domain::{Error, ErrorCode, Message, Result, RunId, Thread, ThreadId};
 use bobbin_store::{Durability, Stem, Writer};
 
 use crate::backup::restore_unsent;
@@ -34,6 +34,7 @@ struct Current {
     record: ThreadRecord,
     before: Option<Thread>,
     messages: u64,
+    has_gained_files: bool,
     problem: Option<String>,
 }
 
@@ -44,12 +45,22 @@ pub struct Intake<'a> {
     current: Option<Current>,
     /// How many threads are now here, or were.
     found: u64,
+    /// How many of them the user had deleted.
+    in_trash: u64,
     pub report: Report,
 }
 
 impl<'a> Intake<'a> {
     pub fn new(transfer: &'a Transfer) -> Self {
-        Self { transfer, gathered: Vec::new(), bytes: 0, current: None, found: 0, report: Report::default() }
+        Self {
+            transfer,
+            gathered: Vec::new(),
+            bytes: 0,
+            current: None,
+            found: 0,
+            in_trash: 0,
+            report: Report::default(),
+        }
     }
 
     /// `bytes` is about its size. A line that only lengthens the last is joined to it.
@@ -78,6 +89,11 @@ impl<'a> Intake<'a> {
                 let first = self.report.remarks.first().map_or("It holds none.", String::as_str);
                 return Err(Error::invalid(format!("No conversation could be imported from this file. {first}")));
             }
+        }
+        if self.in_trash > 0 {
+            let remark =
+                format!("Threads that are in the trash, and stay there: {}. Restore them to see them.", self.in_trash);
+            self.report.remarks.push(remark);
         }
         let store = &self.transfer.store;
         while !self.transfer.stop.is_cancelled() && store.index_some().await? {
@@ -121,7 +137,8 @@ impl<'a> Intake<'a> {
         }
         if let Entry::Thread(record, files) = entry {
             let before = writer.thread(&record.thread.id).await.ok();
-            self.current = Some(Current { record: *record, before, messages: 0, problem: None });
+            self.current =
+                Some(Current { record: *record, before, messages: 0, has_gained_files: false, problem: None });
             let current = self.current.as_mut().expect("it was just set");
             current.problem =
                 writer.apart(async |writer| current.begin(writer, files).await).await?.err().map(|error| error.message);
@@ -136,12 +153,15 @@ impl<'a> Intake<'a> {
     }
 
     async fn end_thread(&mut self, writer: &mut Writer) -> Result<()> {
-        let Some(Current { record: ThreadRecord { thread, current, .. }, before, messages, problem }) =
+        let Some(Current { record: ThreadRecord { thread, current, .. }, before, messages, has_gained_files, problem }) =
             self.current.take()
         else {
             return Ok(());
         };
-        let is_newer = before.as_ref().is_none_or(|before| before.updated_at < thread.updated_at);
+        // The same date means that an import of this very thread was cut short.
+        let is_newer = before.as_ref().is_none_or(|before| before.updated_at <= thread.updated_at);
+        let was_deleted = before.as_ref().is_some_and(|before| before.trashed_at.is_some());
+        self.in_trash += u64::from(was_deleted && thread.trashed_at.is_none());
         if messages > 0 {
             let shown = if let (Some(id), true) = (&current, is_newer) { writer.place(id).await.ok() } else { None };
             if let Some(place) = shown.filter(|place| place.thread == thread.id) {
@@ -164,7 +184,7 @@ impl<'a> Intake<'a> {
                 }
             }
             (None, None) => self.report.imported += 1,
-            (None, Some(_)) if messages > 0 => self.report.updated += 1,
+            (None, Some(_)) if messages > 0 || has_gained_files => self.report.updated += 1,
             (None, Some(_)) => self.report.skipped += 1,
         }
         Ok(())
@@ -193,12 +213,15 @@ impl Current {
                 for bytes in files.drain(..) {
                     writer.add_file(&bytes).await?;
                 }
-                let added = writer.graft(thread, std::mem::take(stem), line).await?;
+                let added = merge(writer, thread, std::mem::take(stem), line).await?;
                 // A run takes the last message of its branch for its own.
                 if added > 0 && writer.thread(thread).await?.live.is_some() {
                     return Err(Error::invalid("An agent is at work in it. Import again when that has ended."));
                 }
                 self.messages += added as u64;
+                for message in line.iter().filter(|_| added < line.len()) {
+                    self.has_gained_files |= add_absent_files(writer, thread, message).await?;
+                }
             }
             Entry::Run(record, revision) if !has_run(writer, &record.run.id).await => {
                 let RunRecord { run, steps } = &mut **record;
@@ -222,6 +245,36 @@ impl Current {
         }
         Ok(())
     }
+}
+
+/// Two exports may disagree on what stands between two messages. What is new there becomes a branch.
+async fn merge(writer: &mut Writer, thread: &ThreadId, mut stem: Stem, line: &[Message]) -> Result<usize> {
+    match writer.graft(thread, stem.clone(), line).await {
+        Err(error) if error.code == ErrorCode::InvalidInput => {}
+        done => return done,
+    }
+    let mut added = 0;
+    for message in line {
+        added += writer.graft(thread, stem, std::slice::from_ref(message)).await?;
+        stem = Stem { after: Some(message.id.clone()), branch: None };
+    }
+    Ok(added)
+}
+
+/// An earlier import may only have had their names, as when it was given the JSON without its ZIP.
+async fn add_absent_files(writer: &mut Writer, thread: &ThreadId, message: &Message) -> Result<bool> {
+    let files = message.files();
+    if files.is_empty() {
+        return Ok(false);
+    }
+    let known = writer.message(&message.id).await?;
+    let had = known.files();
+    let gains = known.counts() && had.len() < files.len() && had.iter().all(|hash| files.contains(hash));
+    if gains {
+        writer.save_message(&Message { parts: message.parts.clone(), ..known }).await?;
+        writer.hold_files(thread, message).await?;
+    }
+    Ok(gains)
 }
 
 async fn has_run(writer: &mut Writer, id: &RunId) -> bool {

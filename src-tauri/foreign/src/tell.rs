@@ -33,11 +33,15 @@ impl Teller<'_, '_> {
         };
         let named = entry.word(&["current_node", "currentId", "current_leaf_message_uuid"]);
         let named = named.and_then(|id| links.find(&spool.nodes, link(&id)));
+        let exported = spool.nodes.len() as u32;
         if let Some(made) = entry.id().and_then(|id| self.library.made.get(&id)) {
             splice(made, &mut spool, &mut links);
         }
         let tree = Tree::grow(&mut spool.nodes, links.parents);
         let Some(current) = tree.current(&spool.nodes, named) else { return Ok(false) };
+        // A message goes by its last step, which is in every export. Newer ones leave out the tool calls before it.
+        let steps = std::iter::successors(Some(current), |&node| tree.sequel(node));
+        let current = steps.filter(|&node| node < exported).last().unwrap_or(current);
 
         let times = || spool.nodes.iter().map(|node| node.time).filter(|time| *time != UNDATED).map(Timestamp);
         let updated = entry.get(&["update_time", "updated_at"], |value| value.time());
@@ -69,8 +73,12 @@ impl Teller<'_, '_> {
                 waiting.push((younger, parent.clone(), time, documents.clone()));
             }
             let (mut draft, mut last) = (spool.take(first as usize)?, first);
+            let mut key = key_of(first, draft.id);
             while let Some(next) = tree.sequel(last) {
                 let sequel = spool.take(next as usize)?;
+                if next < exported {
+                    key = key_of(next, sequel.id);
+                }
                 draft.pieces.extend(sequel.pieces);
                 draft.sources.extend(sequel.sources);
                 draft.files.extend(sequel.files);
@@ -78,7 +86,7 @@ impl Teller<'_, '_> {
             }
             let role = if draft.kind == Kind::User { Role::User } else { Role::Assistant };
             let said = Said {
-                key: key_of(first, draft.id),
+                key,
                 parent: parent.map(String::from),
                 role,
                 created_at: draft.time.unwrap_or(time),
