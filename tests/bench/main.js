@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { Scope } from "../support/scope.js";
 import { conditions } from "./conditions.js";
+import * as history from "./parts/history.js";
 import * as memory from "./parts/memory.js";
 import * as opening from "./parts/opening.js";
 import * as prompts from "./parts/prompts.js";
@@ -12,7 +13,7 @@ import * as terminal from "./parts/terminal.js";
 import * as tools from "./parts/tools.js";
 import { table, writeResults } from "./report.js";
 
-const PARTS = { start, memory, opening, streaming, terminal, prompts, tools };
+const PARTS = { start, memory, opening, streaming, terminal, prompts, tools, history };
 
 const { values, positionals } = parseArgs({ strict: false });
 const { write, ...unknown } = values;
