@@ -15,6 +15,8 @@ use crate::threads::{select_threads, thread};
 
 /// The `prefix` of `message_words`.
 const INDEXED_LETTERS: usize = 2;
+/// Few words begin with the same so many.
+const TELLING_LETTERS: usize = 5;
 const FIRST_BATCH: usize = 100;
 const LARGEST_BATCH: usize = 400;
 /// A prefix that is rarer than one in this many is cheaper to gather.
@@ -63,13 +65,13 @@ fn needles(query: &Query) -> Vec<String> {
     query.phrases.iter().map(needle).collect()
 }
 
-/// With its prefixes cut to the length that is indexed. Of several the longest stays, since it rules out the most.
+/// With its prefixes cut to the length that is indexed. Of several a long one stays, since it rules out the most.
 fn widened(query: &Query) -> Query {
     let mut wider = query.clone();
     let prefixes = wider.phrases.iter_mut().filter(|phrase| phrase.is_prefix);
     let mut prefixes: Vec<_> = prefixes.filter_map(|phrase| phrase.words.last_mut()).collect();
     prefixes.sort_by_key(|word| word.len());
-    if prefixes.len() > 1 {
+    if prefixes.len() > 1 && prefixes.last().is_some_and(|word| word.chars().count() >= TELLING_LETTERS) {
         prefixes.pop();
     }
     prefixes.into_iter().for_each(|word| *word = word.chars().take(INDEXED_LETTERS).collect());
