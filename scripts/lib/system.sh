@@ -40,6 +40,8 @@ tests|has git|git|git|git
 tests|has_dictionary en_US|hunspell-en-us|hunspell-en-US|hunspell-en_us
 python|python3 -m ensurepip --version|python3-venv|python3|python
 python|python3 -m pip --version|python3-pip|python3-pip|python-pip
+packaging|has dpkg-shlibdeps|dpkg-dev|dpkg-dev|dpkg
+packaging|has xz|xz-utils|xz|xz
 downloads|has curl|curl ca-certificates|curl|curl"
 
 # Installs the packages of these groups. If some are still missing, it says which and returns 1.

@@ -10,9 +10,12 @@ use crate::stream::{Terminal, exit_code};
 
 /// A script gets the exit status of its last run. A person has seen how each ended.
 pub async fn perform(terminal: &mut Terminal, addressee: Addressee) -> Result<ExitCode> {
+    let interactive = keyboard::is_present();
+    if interactive {
+        crate::first_run::offer(terminal).await?;
+    }
     let mut next = addressee.outgoing(&terminal.engine, String::new()).await?;
     let agent = terminal.engine.agent_for(&next).await?;
-    let interactive = keyboard::is_present();
     if interactive {
         output::aside(&format!("Talking to {}. Ctrl-C stops an answer, Ctrl-D leaves.\n", agent.spec.name), true);
     }

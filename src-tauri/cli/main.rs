@@ -8,14 +8,17 @@ mod connector;
 mod consent;
 mod files;
 mod find;
+mod first_run;
 mod guardrail;
 mod input;
 mod keepsakes;
 mod keyboard;
 mod mcp;
 mod message;
+mod model;
 mod output;
 mod printer;
+mod progress;
 mod project;
 mod provider;
 mod run;
@@ -67,6 +70,9 @@ enum Noun {
     /// Model services and their keys
     #[command(subcommand)]
     Provider(provider::Verb),
+    /// Models that run inside Bobbin
+    #[command(subcommand)]
+    Model(model::Verb),
     /// Agents: a model with instructions and tools
     #[command(subcommand)]
     Agent(Box<agent::Verb>),
@@ -154,7 +160,9 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
         _ => Format::default(),
     };
     let text_is_final = !format.is_json() && !std::io::stdout().is_terminal();
-    let (engine, notices) = Engine::open(Home::locate()?, Host::Terminal { raw: format.raw, text_is_final }).await?;
+    let home = Home::locate()?;
+    home.log_panics();
+    let (engine, notices) = Engine::open(home, Host::Terminal { raw: format.raw, text_is_final }).await?;
     #[cfg(unix)]
     tokio::spawn(keyboard::wind_up_on_signal(engine.clone()));
     let mut terminal = Terminal::new(engine.clone(), notices, format);
@@ -171,6 +179,7 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
         Noun::Memory(verb) => keepsakes::memory(&engine, verb).await.map(done),
         Noun::Prompt(verb) => keepsakes::prompt(&engine, verb).await.map(done),
         Noun::Usage(arguments) => usage::perform(&engine, arguments).await.map(done),
+        Noun::Model(verb) => model::perform(&mut terminal, verb).await.map(done),
         Noun::Tool(verb) => tool::perform(&engine, *verb).await.map(done),
         Noun::Mcp(verb) => mcp::perform(&engine, *verb).await.map(done),
         Noun::Search(verb) => search::perform(&engine, verb).await.map(done),

@@ -1,12 +1,12 @@
 //! Export, import, backup and restore, with their progress.
 
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::io::{IsTerminal, Write, stdout};
 use std::path::PathBuf;
 
-use bobbin_domain::{Error, ErrorCode, JobId, Result, ThreadId};
-use bobbin_engine::{Destination, ExportFormat, ExportScope, ImportReport, Notice};
-use tokio::signal::ctrl_c;
+use bobbin_domain::{Error, ErrorCode, Result, ThreadId};
+use bobbin_engine::{Destination, ExportFormat, ExportScope, ImportReport};
 
+use crate::progress::attend;
 use crate::stream::Terminal;
 use crate::{input, keyboard, output, project};
 
@@ -70,35 +70,6 @@ fn destination(out: PathBuf, format: ExportFormat) -> Result<Destination> {
             Err(Error::invalid("An archive is not text. Name a file for it."))
         }
         (true, true) => Ok(Destination::Stream(Box::new(Screen))),
-    }
-}
-
-/// Shows the job's progress until it ends. Ctrl-C cancels it.
-async fn attend<T>(terminal: &mut Terminal, start: impl AsyncFnOnce(JobId) -> Result<T>) -> Result<T> {
-    let (job, mut is_shown) = (JobId::generate(), false);
-    let (mut work, mut interrupt) = (std::pin::pin!(start(job.clone())), Box::pin(ctrl_c()));
-    loop {
-        tokio::select! {
-            done = &mut work => {
-                let _there_is_nowhere_to_say_so = write!(stderr(), "{}", if is_shown { "\r    \r" } else { "" });
-                return done;
-            }
-            _ = &mut interrupt => {
-                terminal.engine.cancel_job(&job);
-                interrupt = Box::pin(ctrl_c());
-            }
-            Some(Notice::Progress { done, total, .. }) = next_progress(&mut terminal.notices), if stderr().is_terminal() => {
-                is_shown = write!(stderr(), "\r{:3}%", done * 100 / total.max(1)).is_ok();
-            }
-        }
-    }
-}
-
-async fn next_progress(notices: &mut bobbin_engine::Notices) -> Option<Notice> {
-    loop {
-        if let notice @ Notice::Progress { .. } = notices.recv().await? {
-            return Some(notice);
-        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Tells a user who is looking elsewhere that an agent waits for them.
+//! Tells a user who is looking elsewhere that an agent waits for them, or has finished.
 
 use bobbin_domain::{Event, EventKind, RunStatus};
 use bobbin_engine::Notice;
@@ -7,11 +7,15 @@ use tauri::{AppHandle, Manager, UserAttentionType};
 
 pub fn call_for(app: &AppHandle, notice: &Notice) {
     // Desktops keep notifications in logs and show them on lock screens, so none quotes the thread.
-    let body = match notice {
-        Notice::Run(Event { kind: EventKind::RunStatus { status: RunStatus::RequiresAction, .. }, .. }) => {
-            "An agent is waiting for your approval."
-        }
-        Notice::Run(Event { kind: EventKind::Question(_), .. }) => "A tool has a question for you.",
+    let Notice::Run(Event { kind, consulted_by, .. }) = notice else { return };
+    let body = match (kind, consulted_by) {
+        (EventKind::Question(_), _) => "A tool has a question for you.",
+        (EventKind::RunStatus { status, .. }, None) => match status {
+            RunStatus::RequiresAction => "An agent is waiting for your approval.",
+            RunStatus::Completed => "An agent has answered.",
+            RunStatus::Failed | RunStatus::Incomplete => "An agent could not finish its answer.",
+            _ => return,
+        },
         _ => return,
     };
     let Some(window) = app.get_webview_window(crate::window::LABEL) else { return };

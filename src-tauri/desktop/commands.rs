@@ -18,9 +18,10 @@ macro_rules! commands {
         $(
             #[tauri::command(rename_all = "snake_case")]
             async fn $name($app: AppHandle, $($argument: $type),*) -> Result<$reply> {
-                #[allow(unused_variables)]
+
                 let $engine = $app.state::<Shell>().engine()?;
-                $body
+                let reply: Result<$reply> = async { $body }.await;
+                reply.inspect_err(|error| $engine.home().log(stringify!($name), Some(error.code)))
             }
         )*
 
@@ -59,6 +60,8 @@ struct Setup {
     spending: Spending,
     /// The tools that work in a thread's folder.
     folder_tools: Vec<String>,
+    /// Whether no agent could answer yet.
+    is_first_run: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -79,6 +82,7 @@ async fn read_setup(engine: &Engine) -> Result<Setup> {
         settings: engine.settings().await?,
         spending: engine.spending().await?,
         folder_tools: engine.folder_tools().await?,
+        is_first_run: engine.needs_set_up().await?,
     })
 }
 
@@ -94,6 +98,15 @@ commands! {
     setup() -> Setup = read_setup(&engine).await;
     save_settings(settings: Settings) -> () = engine.save_settings(&settings).await;
     save_preferences(preferences: Preferences) -> () = preferences::save(&app, &preferences);
+
+    discover() -> Vec<Finding> = Ok(engine.discover().await);
+    adopt(preset: String) -> Provider = engine.adopt(&preset).await;
+    builtin_models() -> BuiltinModels = Ok(engine.builtin_models());
+    quote_model(name: String) -> Quote = engine.quote_model(&name).await;
+    pull_model(job: JobId, name: String) -> ModelRef = engine.pull_model(job, &name).await;
+    link_model() -> Option<ModelRef> = transfer::link_model(&app, &engine).await;
+    remove_model(name: String) -> () = engine.remove_model(&name).await;
+    close_window() -> () = { app.get_webview_window(crate::window::LABEL).map(|window| window.close()); Ok(()) };
 
     presets() -> Vec<Preset> = Ok(bobbin_engine::presets().to_vec());
     save_provider(id: Option<ProviderId>, form: ProviderForm) -> Provider = engine.save_provider(id.as_ref(), form).await;

@@ -6,6 +6,7 @@ mod clipboard;
 mod commands;
 mod dialogs;
 mod files;
+mod manners;
 mod opening;
 mod preferences;
 mod preview;
@@ -24,6 +25,7 @@ use bobbin_engine::Home;
 use clap::Parser;
 use tauri::utils::config::AppDirectoriesOverride;
 use tauri::{DragDropEvent, Manager, RunEvent, WindowEvent};
+use tauri_plugin_window_state::StateFlags;
 
 use crate::shell::Shell;
 
@@ -62,23 +64,39 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
     let home = Home::locate()?;
+    home.log_panics();
     let own_files = home.window();
     #[cfg(target_os = "linux")]
     webkit::prepare(arguments.safe_graphics, &own_files)?;
     let mut context = tauri::generate_context!();
     context.config_mut().app.app_directories_override = Some(AppDirectoriesOverride::Root(own_files));
-    let shell = Shell::open(home, arguments.thread.map(ThreadId::from));
+    let shell = Shell::open(home.clone(), arguments.thread.map(ThreadId::from));
+    context.config_mut().identifier = manners::identifier(&context.config().identifier, &home);
+    home.log(concat!("window ", env!("CARGO_PKG_VERSION")), shell.engine().err().map(|error| error.code));
 
     let app = tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, arguments, _| {
+            match Arguments::try_parse_from(arguments).ok().and_then(|arguments| arguments.thread) {
+                Some(thread) => manners::summon(app, Some(thread.into())),
+                None => manners::raise(app),
+            }
+        }))
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+                .build(),
+        )
         .plugin(tauri_plugin_store::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_clipboard_manager::init())
         .register_uri_scheme_protocol(preview::SCHEME, preview::serve)
         .manage(shell)
-        .on_window_event(|window, event| {
-            if let WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) = event {
-                window.state::<Shell>().keep_dropped(paths.clone());
+        .on_window_event(|window, event| match event {
+            WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
+                window.state::<Shell>().keep_dropped(paths.clone())
             }
+            WindowEvent::CloseRequested { api, .. } => manners::ask_before_closing(window, api),
+            _ => {}
         })
         .invoke_handler(commands::handler())
         .setup(|app| {

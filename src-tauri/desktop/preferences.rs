@@ -30,11 +30,13 @@ pub struct Preferences {
     pub zoom: f64,
     /// The thread that was open last.
     pub thread: Option<ThreadId>,
+    /// Brings up a new thread from any program.
+    pub global_key: Option<String>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { theme: Theme::System, zoom: 1.0, thread: None }
+        Self { theme: Theme::System, zoom: 1.0, thread: None, global_key: None }
     }
 }
 
@@ -73,6 +75,9 @@ fn apply(app: &AppHandle, before: &Preferences, preferences: &Preferences) -> Re
     let failed =
         |detail: String| Error::new(ErrorCode::Storage, "The preferences cannot be saved.").with_detail(detail);
 
+    if before.global_key != preferences.global_key {
+        crate::manners::set_global_key(app, preferences.global_key.as_deref())?;
+    }
     let store = store(app).map_err(|error| failed(error.to_string()))?;
     if let Value::Object(entries) = serde_json::json!(preferences) {
         entries.into_iter().for_each(|(name, value)| store.set(name, value));

@@ -67,6 +67,10 @@ fn present(app: &AppHandle, make: impl FnOnce(&mut Presenter) -> Vec<Update>) {
     let _ = app.emit("updates", make(&mut presenter));
 }
 
+pub fn tell(app: &AppHandle, update: Update) {
+    present(app, |_| vec![update]);
+}
+
 pub fn forward_notices(app: AppHandle) {
     let Some(mut notices) = lock(&app.state::<Shell>().notices).take() else { return };
     // A thread of its own: rendering must not hold up the streams.

@@ -1,6 +1,6 @@
 //! Exports and imports, from the choice of their file on.
 
-use bobbin_domain::{AgentId, Error, JobId, Result, Skill, safe_file_name};
+use bobbin_domain::{AgentId, Error, JobId, ModelRef, Result, Skill, safe_file_name};
 use bobbin_engine::{
     BackupContents, Destination, Engine, ExportFormat, ExportScope, ImportReport, ImportedAgent, Upload,
 };
@@ -55,4 +55,9 @@ pub async fn import_agent(app: &AppHandle, engine: &Engine) -> Result<Option<Imp
 pub async fn add_skill(app: &AppHandle, engine: &Engine) -> Result<Option<Skill>> {
     let Some(folder) = dialogs::folder(app).await else { return Ok(None) };
     engine.add_skill(folder).await.map(Some)
+}
+
+pub async fn link_model(app: &AppHandle, engine: &Engine) -> Result<Option<ModelRef>> {
+    let Some(file) = dialogs::file(app, "Choose a GGUF file").await else { return Ok(None) };
+    engine.link_model(&file).await.map(Some)
 }

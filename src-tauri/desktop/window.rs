@@ -26,7 +26,13 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;
-    dress(&window, &preferences::load(app))?;
+    let preferences = preferences::load(app);
+    dress(&window, &preferences)?;
+    if let Some(key) = preferences.global_key {
+        let app = app.clone();
+        // The window must open even if another program has the key by now.
+        tauri::async_runtime::spawn_blocking(move || drop(crate::manners::set_global_key(&app, Some(&key))));
+    }
     #[cfg(target_os = "linux")]
     window.with_webview(|webview| {
         crate::webkit::seal(&webview.inner());

@@ -5,6 +5,7 @@ import { Scope } from "../support/scope.js";
 import { conditions } from "./conditions.js";
 import * as history from "./parts/history.js";
 import * as memory from "./parts/memory.js";
+import * as model from "./parts/model.js";
 import * as opening from "./parts/opening.js";
 import * as prompts from "./parts/prompts.js";
 import * as start from "./parts/start.js";
@@ -13,7 +14,7 @@ import * as terminal from "./parts/terminal.js";
 import * as tools from "./parts/tools.js";
 import { table, writeResults } from "./report.js";
 
-const PARTS = { start, memory, opening, streaming, terminal, prompts, tools, history };
+const PARTS = { start, memory, opening, streaming, terminal, prompts, tools, history, model };
 
 const { values, positionals } = parseArgs({ strict: false });
 const { write, ...unknown } = values;

@@ -9,18 +9,17 @@ import { freePort } from "../support/scope.js";
 import { until } from "../support/wait.js";
 
 const { BOBBIN_OLLAMA, BOBBIN_LLAMA_SERVER, BOBBIN_WEIGHTS } = process.env;
-assert.ok(BOBBIN_OLLAMA && BOBBIN_LLAMA_SERVER && BOBBIN_WEIGHTS, "Run these tests with scripts/real-models.");
 
-export const MODEL = "smollm2:135m";
+export const MODEL = "smollm2";
 
-const modelfile = (window) => `FROM ${BOBBIN_WEIGHTS}
+const modelfile = (window, threads) => `FROM ${BOBBIN_WEIGHTS}
 TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
 PARAMETER num_ctx ${window}
-PARAMETER num_thread 1
+PARAMETER num_thread ${threads}
 `;
 
 async function serve(scope, program, args, { env, health }) {
@@ -33,15 +32,16 @@ async function serve(scope, program, args, { env, health }) {
 
 export class Ollama {
   /** An Ollama that has the model, with a context window of so many tokens. */
-  static async start(scope, window) {
+  static async start(scope, window, { threads = 1, flags = [] } = {}) {
+    assert.ok(BOBBIN_OLLAMA && BOBBIN_WEIGHTS, "Run this with scripts/real-models or scripts/bench.");
     const host = new Computer(scope);
     const address = `127.0.0.1:${await freePort()}`;
     Object.assign(host.env, { OLLAMA_HOST: address, OLLAMA_NO_CLOUD: "1" });
     const origin = `http://${address}`;
     await serve(scope, BOBBIN_OLLAMA, ["serve"], { env: host.env, health: `${origin}/api/version` });
     const file = join(host.folder, "Modelfile");
-    writeFileSync(file, modelfile(window));
-    host.exec(BOBBIN_OLLAMA, ["create", MODEL, "--file", file]);
+    writeFileSync(file, modelfile(window, threads));
+    host.exec(BOBBIN_OLLAMA, ["create", MODEL, "--file", file, ...flags]);
     const gguf = host.exec(BOBBIN_OLLAMA, ["show", MODEL, "--modelfile"]).match(/^FROM (.*)$/m)[1];
     return Object.assign(new Ollama(), { origin, url: `${origin}/v1`, gguf });
   }

@@ -17,6 +17,8 @@ export const PROGRAMS = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", 
 const busConfig = (socket) => `<busconfig><type>session</type><listen>unix:path=${socket}</listen>
   <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`;
 
+export const SMALLEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
 export class Computer {
   constructor(scope) {
     this.scope = scope;
@@ -33,9 +35,18 @@ export class Computer {
       LANG: "C.UTF-8",
       TZ: "UTC",
       NO_AT_BRIDGE: "1",
+      // The first run looks only where a test points it.
+      BOBBIN_DISCOVER: "",
+      BOBBIN_MODEL_THREADS: "1",
     };
     mkdirSync(this.userHome);
     mkdirSync(this.env.XDG_RUNTIME_DIR, { mode: 0o700 });
+  }
+
+  /** Lets it download from Hugging Face as the computer that runs the tests does. */
+  reachHub() {
+    const isNeeded = ([name]) => /^(HF_|SSL_CERT_|(https?|no)_proxy$)/i.test(name);
+    Object.assign(this.env, Object.fromEntries(Object.entries(process.env).filter(isNeeded)));
   }
 
   /** A real GNOME keyring, unlocked, on a bus of its own. */

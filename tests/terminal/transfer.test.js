@@ -125,7 +125,7 @@ test("a backup brings every table to a new computer, and lists what to reconnect
   const tables = computer
     .sql("SELECT name FROM sqlite_schema WHERE type = 'table'")
     .split("\n")
-    .filter((name) => !/_words|^(unindexed|readings|passages)$/.test(name));
+    .filter((name) => !/_words|^(unindexed|readings|passages|verdicts)$/.test(name));
   const rows = (home) => Object.fromEntries(tables.map((table) => [table, home.sql(`SELECT count(*) FROM ${table}`)]));
   assert.deepEqual(rows(other), rows(computer));
   assert.deepEqual(

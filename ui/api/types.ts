@@ -75,6 +75,8 @@ powers: Array<string>, };
  */
 export type Budget = { turns: number, prompt_tokens: number | null, completion_tokens: number | null, };
 
+export type BuiltinModels = { installed: Array<Installed>, suggestions: Array<Suggestion>, };
+
 export type CallState = { "status": "requested" } | { "status": "awaiting_approval" } & Proposal | { "status": "approved" } & Proposal | { "status": "dispatched", at: Timestamp, 
 /**
  * What it has written so far.
@@ -245,6 +247,8 @@ bytes: number, };
 
 export type FileSource = "picker" | "drop" | "clipboard";
 
+export type Finding = { preset: string, title: string, note: string, };
+
 /**
  * A place where a thread goes on in several ways.
  */
@@ -356,6 +360,24 @@ export type ImportedAgent = { agent: Agent,
 remarks: Array<string>, };
 
 export type IncompleteReason = "interrupted" | "max_turns" | "max_tokens" | "max_prompt_tokens" | "max_completion_tokens" | "content_filter";
+
+export type Installed = { name: string, 
+/**
+ * On disk.
+ */
+bytes: number, 
+/**
+ * What it will really take on this computer.
+ */
+context_window: number, calls_tools: boolean, reasons: boolean, 
+/**
+ * Otherwise, it is a download that can be resumed.
+ */
+is_complete: boolean, 
+/**
+ * A user's own GGUF file, which is never deleted.
+ */
+is_linked: boolean, };
 
 export type JobId = string;
 
@@ -583,7 +605,11 @@ export type Preferences = { theme: Theme, zoom: number,
 /**
  * The thread that was open last.
  */
-thread: ThreadId | null, };
+thread: ThreadId | null, 
+/**
+ * Brings up a new thread from any program.
+ */
+global_key: string | null, };
 
 /**
  * A service that Bobbin knows.
@@ -600,7 +626,11 @@ local: boolean,
 /**
  * The environment variable that its own tools take the key from.
  */
-key_variable: string | null, keys_page: string | null, };
+key_variable: string | null, keys_page: string | null, 
+/**
+ * How its keys begin, where no other service's do.
+ */
+key_prefix: string | null, };
 
 export type Preview = { "kind": "diff" } & Diff | { "kind": "text", text: string, } | { "kind": "address", url: string, site: string, private: boolean, };
 
@@ -697,6 +727,8 @@ export type ProviderForm = { name: string, protocol: Protocol, url: string, pres
 
 export type ProviderId = string;
 
+export type PullStage = "downloading" | "checking" | "preparing";
+
 export type QuestionId = string;
 
 /**
@@ -707,6 +739,19 @@ export type QueuedMessage = { id: MessageId, text: string,
  * It waits for the user, because the run before it did not complete.
  */
 held: boolean, };
+
+/**
+ * What a download would take.
+ */
+export type Quote = { name: string, 
+/**
+ * What is still to fetch.
+ */
+download_bytes: number, 
+/**
+ * What the model takes once it is ready. Until then, the download lies beside it.
+ */
+disk_bytes: number, memory_bytes: number, caution: string | null, };
 
 /**
  * What was made of a file's bytes.
@@ -923,7 +968,11 @@ export type Setup = { agents: Array<Agent>, projects: Array<Project>, providers:
 /**
  * The tools that work in a thread's folder.
  */
-folder_tools: Array<string>, };
+folder_tools: Array<string>, 
+/**
+ * Whether no agent could answer yet.
+ */
+is_first_run: boolean, };
 
 /**
  * A list of threads, newest first.
@@ -1092,6 +1141,19 @@ clutter: [Clutter, string] | null, };
 export type Stretch = { text: string, is_match: boolean, };
 
 /**
+ * A model worth downloading. Its sizes are estimates, until a quote is asked for.
+ */
+export type Suggestion = { 
+/**
+ * Its name at the hub.
+ */
+name: string, title: string, note: string, licence: string, download_bytes: number, memory_bytes: number, calls_tools: boolean, 
+/**
+ * Exactly one is, by this computer's memory and cores.
+ */
+recommended: boolean, fits: boolean, };
+
+/**
  * Where a call goes.
  */
 export type Target = { "kind": "program", command: string, arguments: Array<string>, 
@@ -1240,7 +1302,7 @@ replaced: string | null, restored: Array<string>,
  */
 left: Array<string>, };
 
-export type Update = { "kind": "run", event: Event, patches: Array<Patch>, } | { "kind": "part", message_id: MessageId, part: number, html: string, } | { "kind": "thread", id: ThreadId, } | { "kind": "tools" } | { "kind": "progress", job: JobId, done: number, total: number, } | { "kind": "everything" };
+export type Update = { "kind": "run", event: Event, patches: Array<Patch>, } | { "kind": "part", message_id: MessageId, part: number, html: string, } | { "kind": "thread", id: ThreadId, } | { "kind": "tools" } | { "kind": "progress", job: JobId, done: number, total: number, } | { "kind": "pulling", job: JobId, stage: PullStage, done: number, total: number, } | { "kind": "summoned", thread: ThreadId | null, } | { "kind": "everything" };
 
 /**
  * Tokens as a service counted them.
@@ -1275,6 +1337,14 @@ export type Commands = {
   setup: { arguments: [], reply: Setup },
   save_settings: { arguments: [{ settings: Settings }], reply: null },
   save_preferences: { arguments: [{ preferences: Preferences }], reply: null },
+  discover: { arguments: [], reply: Array<Finding> },
+  adopt: { arguments: [{ preset: string }], reply: Provider },
+  builtin_models: { arguments: [], reply: BuiltinModels },
+  quote_model: { arguments: [{ name: string }], reply: Quote },
+  pull_model: { arguments: [{ job: JobId, name: string }], reply: ModelRef },
+  link_model: { arguments: [], reply: ModelRef | null },
+  remove_model: { arguments: [{ name: string }], reply: null },
+  close_window: { arguments: [], reply: null },
   presets: { arguments: [], reply: Array<Preset> },
   save_provider: { arguments: [{ id: ProviderId | null, form: ProviderForm }], reply: Provider },
   test_provider: { arguments: [{ id: ProviderId | null, form: ProviderForm }], reply: number },

@@ -1,6 +1,7 @@
 <script lang="ts">
   import AgentsPage from "../agents/AgentsPage.svelte";
   import { call } from "../api/call";
+  import { onUpdate } from "../api/updates";
   import FirstRun from "../first-run/FirstRun.svelte";
   import HistoryPage from "../history/HistoryPage.svelte";
   import Toasts from "../kit/Toasts.svelte";
@@ -17,6 +18,7 @@
   import { navigation } from "./navigation.svelte";
   import { preferences } from "./preferences.svelte";
   import { setup } from "./setup.svelte";
+  import Shortcuts from "./Shortcuts.svelte";
 
   const place = $derived(navigation.place);
 
@@ -30,8 +32,18 @@
     "+": () => preferences.stepZoom(1),
     "=": () => preferences.stepZoom(1),
     "-": () => preferences.stepZoom(-1),
+    "/": () => overlay.show(Shortcuts, {}),
+    q: () => void call("close_window"),
     "0": () => preferences.change({ zoom: 1 }),
   };
+
+  $effect(() =>
+    onUpdate((update) => {
+      if (update.kind !== "summoned") return;
+      if (update.thread) void navigation.openThread(update.thread);
+      else navigation.go({ page: "new" });
+    }),
+  );
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === "Escape") navigation.drawerOpen = false;
@@ -77,7 +89,7 @@
       <ToolsPage />
     {:else if place.page === "settings"}
       <SettingsPage />
-    {:else if setup.agents.length === 0}
+    {:else if setup.isFirstRun}
       <FirstRun />
     {:else}
       {#key place}

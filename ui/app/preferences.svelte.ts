@@ -1,4 +1,4 @@
-import { call, coalesced } from "../api/call";
+import { call, coalesced, failureOf } from "../api/call";
 import type { Preferences } from "../api/types";
 
 export const ZOOMS = [0.75, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
@@ -8,7 +8,13 @@ const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 class WindowPreferences {
   value = $state.raw() as Preferences;
 
-  readonly #save = coalesced(async () => void (await call("save_preferences", { preferences: this.value })));
+  readonly #save = coalesced(async () => {
+    await call("save_preferences", { preferences: this.value }).catch((error: unknown) => {
+      // A key that another program has must not keep the rest from being saved.
+      if (failureOf(error).code === "invalid_input") this.change({ global_key: null });
+      throw error;
+    });
+  });
 
   start(value: Preferences): void {
     this.value = value;

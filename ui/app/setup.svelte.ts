@@ -10,6 +10,7 @@ class CurrentSetup {
   readonly agents = $derived(this.#value.agents);
   readonly providers = $derived(this.#value.providers);
   readonly projects = $derived(this.#value.projects);
+  readonly isFirstRun = $derived(this.#value.is_first_run);
   readonly settings = $derived(this.#value.settings);
   readonly spending = $derived(this.#value.spending);
 

@@ -64,6 +64,17 @@
     if (!working) void (id ? attempt("saving", save) : attempt("testing", () => test().then(save)));
   }
 
+  /** A key that is plainly another service's is not sent to the one that happened to be chosen. */
+  function checkPasted(event: Event): void {
+    const isKey =
+      event.target instanceof HTMLInputElement && event.target.type === "password" && event.target.ariaLabel === "Key";
+    if (id || working || !isKey || !(event instanceof InputEvent && event.inputType === "insertFromPaste")) return;
+    const { key } = entries;
+    const owner = presets.find(({ key_prefix }) => key_prefix && key.text.trim().startsWith(key_prefix));
+    if (owner && preset?.needs_key && entries.url === preset.url) entries = { ...entriesFor(owner), key };
+    if (entries.url) void attempt("testing", test);
+  }
+
   function keepUntilQuit(): void {
     for (const key of [entries.key, ...entries.headers.map((header) => header.value)]) {
       if (key.place === "keyring" && key.text) key.place = "memory";
@@ -77,7 +88,14 @@
   }
 </script>
 
-<form class="stack" {onsubmit} oninput={() => (outcome = undefined)}>
+<form
+  class="stack"
+  {onsubmit}
+  oninput={(event) => {
+    outcome = undefined;
+    checkPasted(event);
+  }}
+>
   <div class="fields">
     {#if !id}
       <Field label="Service">

@@ -5,6 +5,7 @@
   import Confirm from "../kit/Confirm.svelte";
   import Fold from "../kit/Fold.svelte";
   import { toasts } from "../kit/toasts.svelte";
+  import BuiltinModels from "../models/BuiltinModels.svelte";
   import ProviderForm from "./ProviderForm.svelte";
 
   let editing = $state<ProviderId | "new">();
@@ -27,7 +28,7 @@
       {#if editing !== "new"}<button class="link" onclick={() => (editing = "new")}>Add a provider</button>{/if}
     </div>
     <div class="card">
-      {#each setup.providers as provider (provider.id)}
+      {#each setup.providers.filter(({ id }) => id !== "builtin") as provider (provider.id)}
         <Fold
           title={provider.name}
           gist={provider.url}
@@ -37,11 +38,11 @@
             <button class="button" type="button" onclick={() => (removing = provider)}>Remove…</button>
           </ProviderForm>
         </Fold>
-      {:else}
-        {#if editing !== "new"}<p class="card-row muted">
-            None yet. A provider is a service or a server that runs models.
-          </p>{/if}
       {/each}
+      <Fold title="Models in Bobbin" gist="no account; they run on this computer">
+        <p class="muted small">Models this small are weak: they know few facts, and often err.</p>
+        <BuiltinModels />
+      </Fold>
       {#if editing === "new" && presets[0]}
         <div class="new">
           <ProviderForm {presets} start={presets[0]} onsaved={saved}>

@@ -1,12 +1,15 @@
 import Archive from "@lucide/svelte/icons/archive";
 import ArchiveRestore from "@lucide/svelte/icons/archive-restore";
 import Bot from "@lucide/svelte/icons/bot";
+import ChartColumn from "@lucide/svelte/icons/chart-column";
 import Database from "@lucide/svelte/icons/database";
 import Download from "@lucide/svelte/icons/download";
 import FolderPlus from "@lucide/svelte/icons/folder-plus";
 import Folders from "@lucide/svelte/icons/folders";
 import History from "@lucide/svelte/icons/history";
+import Keyboard from "@lucide/svelte/icons/keyboard";
 import MessageCircleDashed from "@lucide/svelte/icons/message-circle-dashed";
+import PanelRight from "@lucide/svelte/icons/panel-right";
 import Settings from "@lucide/svelte/icons/settings";
 import SquarePen from "@lucide/svelte/icons/square-pen";
 import SunMoon from "@lucide/svelte/icons/sun-moon";
@@ -17,6 +20,7 @@ import Wrench from "@lucide/svelte/icons/wrench";
 import { navigation, type Place } from "../app/navigation.svelte";
 import { preferences } from "../app/preferences.svelte";
 import { setup } from "../app/setup.svelte";
+import Shortcuts from "../app/Shortcuts.svelte";
 import { backUp, exportThreads, importThreads, restoreBackup } from "../history/transfers";
 import { MODIFIER } from "../kit/keys";
 import type { MenuItem } from "../kit/menu";
@@ -30,7 +34,8 @@ function onOpenThread(): MenuItem[] {
   const open = navigation.place.page === "thread" ? navigation.place.open : undefined;
   if (!open?.snapshot) return [];
   const find = { label: "Find in this thread", icon: TextSearch, note: `${MODIFIER} F`, action: () => open.finding++ };
-  return [find, ...threadMenu(open.snapshot.thread).map((item) => ({ ...item, note: "this thread" }))];
+  const panel = { label: "Run panel", icon: PanelRight, action: () => (open.inspected = "latest") };
+  return [find, panel, ...threadMenu(open.snapshot.thread).map((item) => ({ ...item, note: "this thread" }))];
 }
 
 /** What the palette can do besides searching. */
@@ -51,6 +56,8 @@ export function commands(): MenuItem[] {
     { label: "Restore a backup…", icon: ArchiveRestore, action: restoreBackup },
     { label: "Agents", icon: Bot, action: go({ page: "agents" }) },
     { label: "Tools", icon: Wrench, action: go({ page: "tools" }) },
+    { label: "Usage", icon: ChartColumn, action: go({ page: "usage" }) },
+    { label: "Keyboard shortcuts", icon: Keyboard, note: `${MODIFIER} /`, action: () => overlay.show(Shortcuts, {}) },
     { label: "Settings", icon: Settings, note: `${MODIFIER} ,`, action: go({ page: "settings" }) },
     {
       label: isDark ? "Light theme" : "Dark theme",

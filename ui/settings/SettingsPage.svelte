@@ -4,8 +4,10 @@
   import PageHeader from "../app/PageHeader.svelte";
   import { preferences, ZOOMS } from "../app/preferences.svelte";
   import { setup } from "../app/setup.svelte";
+  import Shortcuts from "../app/Shortcuts.svelte";
   import { tokensAndCost } from "../kit/format";
   import NumberField from "../kit/NumberField.svelte";
+  import { overlay } from "../kit/overlay.svelte";
   import Providers from "../providers/Providers.svelte";
   import Instructions from "./Instructions.svelte";
 
@@ -20,7 +22,10 @@
       <Providers />
       <Instructions />
       <section class="section">
-        <h2 class="label">Window</h2>
+        <div class="row">
+          <h2 class="label grow">Window</h2>
+          <button class="link" onclick={() => overlay.show(Shortcuts, {})}>Keyboard shortcuts</button>
+        </div>
         <div class="card">
           <label class="card-row">
             <span class="grow">Theme</span>
@@ -40,6 +45,20 @@
               bind:value={() => preferences.value.zoom, (zoom) => preferences.change({ zoom })}
             >
               {#each ZOOMS as zoom (zoom)}<option value={zoom}>{Math.round(zoom * 100)}%</option>{/each}
+            </select>
+          </label>
+          <label class="card-row">
+            <span class="grow">A key for a new thread, from any program</span>
+            <select
+              class="input compact"
+              bind:value={() => preferences.value.global_key, (global_key) => preferences.change({ global_key })}
+            >
+              <option value={null}>None</option>
+              {#each ["Ctrl+Alt+Space", "Ctrl+Shift+Space", "Alt+Shift+Space", "Ctrl+Alt+B"] as key (key)}<option
+                  value={key}
+                >
+                  {key}
+                </option>{/each}
             </select>
           </label>
           <label class="card-row">

@@ -33,7 +33,7 @@
   }
 </script>
 
-<MenuButton class="chip" label={folder ? `Folder: ${folder}` : "Private folder"} {items}>
+<MenuButton class="chip unshrunk" label={folder ? `Folder: ${folder}` : "Private folder"} {items}>
   <Folder size={14} /><bdi class="ellipsis" style:max-inline-size="16vw">
     {folder?.split(/[/\\]/).at(-1) ?? "Private folder"}
   </bdi>

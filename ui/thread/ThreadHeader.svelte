@@ -39,15 +39,15 @@
     <h1 class="ellipsis" dir="auto" ondblclick={() => (renaming = true)}>{thread.title}</h1>
   {/if}
   <span class="spend muted small" title={tokensInAndOut(thread.spend)}>{tokensAndCost(thread.spend)}</span>
-  {#if thread.temporary}<span class="grants chip" title="It is erased when you leave it">
+  {#if thread.temporary}<span class="chip unshrunk" title="It is erased when you leave it">
       <MessageCircleDashed size={14} />Temporary
     </span>{/if}
-  {#if thread.archived}<span class="grants chip">Archived</span>{/if}
+  {#if thread.archived}<span class="chip unshrunk">Archived</span>{/if}
   {#if project}<button class="chip" title="Project" onclick={() => navigation.go({ page: "project", id: project.id })}>
       <Folders size={14} /><bdi class="ellipsis">{project.name}</bdi>
     </button>{/if}
   {#if grants.length > 0}
-    <button class="grants chip" title="Allowed in this thread" onclick={() => (showsGrants = true)}>
+    <button class="chip unshrunk" title="Allowed in this thread" onclick={() => (showsGrants = true)}>
       <ShieldCheck size={14} />{grants.length} allowed
     </button>
   {/if}
@@ -88,10 +88,6 @@
   .spend {
     margin-inline: auto 4px;
     white-space: nowrap;
-  }
-
-  .grants {
-    flex: none;
   }
 
   @media (width < 900px) {

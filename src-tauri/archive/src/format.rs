@@ -67,6 +67,9 @@ pub struct RunRecord {
     #[serde(flatten)]
     pub run: Run,
     pub steps: Vec<StepRecord>,
+    /// Only in a backup.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<LoggedEvent>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -224,13 +224,14 @@ impl Current {
                 }
             }
             Entry::Run(record, revision) if !has_run(writer, &record.run.id).await => {
-                let RunRecord { run, steps } = &mut **record;
+                let RunRecord { run, steps, events } = &mut **record;
                 check_id(run.id.as_str())?;
                 run.thread_id = thread.clone();
                 writer.add_revision(&revision.revision, &revision.agent, &revision.spec).await?;
                 writer.create_run(run).await?;
                 writer.save_run_status(run).await?;
                 writer.save_run_progress(run).await?;
+                writer.log_events(&run.id, events).await?;
                 for one in steps {
                     writer.save_step(&run.id, &one.step).await?;
                     if let Some(root) = &one.request {

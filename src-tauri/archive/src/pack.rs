@@ -121,7 +121,8 @@ impl<W: Write> Packer<'_, W> {
                     steps.push(StepRecord { step, request });
                 }
                 self.wanted.revisions.insert(run.author.revision.clone());
-                records.push(RunRecord { run, steps }.at_rest());
+                let events = if self.is_backup { reader.events(&run.id).await? } else { Vec::new() };
+                records.push(RunRecord { run, steps, events }.at_rest());
             }
             drop(reader);
             let Some(newest) = records.last() else { return self.transfer.check() };

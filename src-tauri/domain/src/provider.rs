@@ -4,6 +4,7 @@ use ts_rs::TS;
 use crate::{KeyId, ProviderId};
 
 pub const DEFAULT_RETRIES: u32 = 3;
+pub const BUILTIN: &str = "builtin";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -61,6 +62,26 @@ pub enum SecretPlace {
 }
 
 impl Provider {
+    /// The one that stands for the models which Bobbin runs itself. Its address is only known while one runs.
+    pub fn builtin() -> Self {
+        let (id, name) = (BUILTIN.to_owned().into(), BUILTIN.into());
+        Self {
+            id,
+            name,
+            protocol: Protocol::Chat,
+            url: String::new(),
+            preset: None,
+            key: None,
+            headers: Vec::new(),
+            ca_file: None,
+            retries: 1,
+        }
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        self.id.as_str() == BUILTIN
+    }
+
     pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
         self.key.iter().chain(self.headers.iter().map(|header| &header.value))
     }

@@ -82,17 +82,6 @@ impl Engine {
         })
     }
 
-    /// The agent that a first run ends with.
-    pub async fn add_assistant(&self, model: ModelRef) -> Result<Agent> {
-        let spec = AgentSpec {
-            description: "Everyday questions".into(),
-            instructions: "You are a helpful assistant. Answer clearly and to the point.".into(),
-            tools: vec![self.tool_named("current_time").await?],
-            ..self.new_agent_spec(Some(model)).await?
-        };
-        self.save_agent(None, spec).await
-    }
-
     pub async fn remove_agent(&self, id: &AgentId) -> Result<()> {
         let mut writer = self.write().await?;
         writer.remove_agent(id).await?;

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bobbin_access::{Http, Keys};
 use bobbin_domain::{Event, EventKind, JobId, OwnerId, Result, RunId, ThreadId};
+use bobbin_inference::{Models, Stage};
 use bobbin_store::{Durability, Store, Writer};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
@@ -42,6 +43,12 @@ pub enum Notice {
         done: u64,
         total: u64,
     },
+    Pulling {
+        job: JobId,
+        stage: Stage,
+        done: u64,
+        total: u64,
+    },
     /// Anything may have changed, for example because another process wrote.
     Everything,
 }
@@ -55,6 +62,7 @@ pub struct Shared {
     pub(crate) home: Home,
     pub(crate) host: Host,
     pub(crate) store: Store,
+    pub(crate) builtin: Models,
     pub(crate) keys: Arc<Keys>,
     pub(crate) http: Arc<Http>,
     pub(crate) tasks: TaskTracker,
@@ -100,6 +108,7 @@ impl Engine {
         let (notices, receiver) = mpsc::unbounded_channel();
         let engine = Self(Arc::new(Shared {
             store: Store::open(&home.database()).await?,
+            builtin: Models::new(home.models()),
             home,
             host,
             keys: Arc::default(),
@@ -127,11 +136,18 @@ impl Engine {
         self.interrupt().await;
         let servers = std::mem::take(&mut self.local().servers);
         futures_util::future::join_all(servers.values().map(|connection| connection.server.stop())).await;
+        self.builtin.stop().await;
         let _the_next_start_finishes_it = self.erase_own_temporary_threads().await;
         self.store.close().await;
         if let Some(owner) = self.local().owner.take() {
             owner.release();
         }
+    }
+
+    /// Whether closing would cut a run, an export or a download short.
+    pub fn is_at_work(&self) -> bool {
+        let local = self.local();
+        !local.runs.is_empty() || !local.jobs.is_empty()
     }
 
     pub fn home(&self) -> &Home {
@@ -153,8 +169,11 @@ impl Engine {
     }
 
     pub(crate) fn notify(&self, notice: Notice) {
-        if !matches!(notice, Notice::Run(_) | Notice::Tools | Notice::Progress { .. }) {
+        if !matches!(notice, Notice::Run(_) | Notice::Tools | Notice::Progress { .. } | Notice::Pulling { .. }) {
             self.changes.send_replace(());
+        }
+        if let Notice::Run(event) = &notice {
+            self.home.log_event(event);
         }
         // A host that has stopped listening is on its way out.
         let _ = self.notices.send(notice);

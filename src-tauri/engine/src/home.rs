@@ -43,6 +43,10 @@ impl Home {
         self.0.join("window")
     }
 
+    pub(crate) fn models(&self) -> PathBuf {
+        self.0.join("models")
+    }
+
     pub(crate) fn threads(&self) -> PathBuf {
         self.0.join("threads")
     }

@@ -28,8 +28,20 @@ impl Model {
         drop(reader);
         let mut info = describe(&provider, &reference.model, known.listed);
         info.context_window = window.or(info.context_window);
-        let connection = engine.connect(&provider).await?;
+        let connection = if provider.is_builtin() {
+            engine.connect_builtin(&reference.model).await?
+        } else {
+            engine.connect(&provider).await?
+        };
         Ok(Self { provider, connection, info, reference: reference.clone(), learned: known.learned })
+    }
+
+    /// The built-in model's process may have ended since the last call.
+    pub async fn wake(&mut self, engine: &Engine) -> Result<()> {
+        if self.provider.is_builtin() {
+            self.connection = engine.connect_builtin(&self.reference.model).await?;
+        }
+        Ok(())
     }
 
     pub fn window(&self) -> Option<u32> {
@@ -100,7 +112,9 @@ impl Model {
                 self.learned.omit.push(parameter.clone());
                 self.remember(engine).await?;
             }
-            Remedy::Recognised(preset) if self.provider.preset.as_ref() != Some(preset) => {
+            Remedy::Recognised(preset)
+                if !self.provider.is_builtin() && self.provider.preset.as_ref() != Some(preset) =>
+            {
                 engine.recognise(&self.provider, preset.clone()).await?;
                 self.provider.preset = Some(preset.clone());
                 self.connection = engine.connect(&self.provider).await?;

@@ -46,6 +46,9 @@ impl Engine {
     /// Asks the provider for its models, and keeps the list.
     pub async fn refresh_models(&self, id: &ProviderId) -> Result<Vec<ModelOption>> {
         let provider = provider_with_id(&mut self.store.read().await?, id).await?;
+        if provider.is_builtin() {
+            return self.models(&self.list_builtin().await?.id).await;
+        }
         let list = self.connect(&provider).await?.models().await?;
         if let Some(preset) = list.preset {
             self.recognise(&provider, preset).await?;

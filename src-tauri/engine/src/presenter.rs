@@ -7,7 +7,7 @@ use bobbin_render::{Live, Patch};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::Notice;
+use crate::{Notice, PullStage};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -32,6 +32,16 @@ pub enum Update {
         done: u64,
         total: u64,
     },
+    Pulling {
+        job: JobId,
+        stage: PullStage,
+        done: u64,
+        total: u64,
+    },
+    /// The user has called the window up from outside, for that thread or else a new one.
+    Summoned {
+        thread: Option<ThreadId>,
+    },
     Everything,
 }
 
@@ -53,6 +63,7 @@ impl Presenter {
             Notice::Thread(id) => return Update::Thread { id },
             Notice::Tools => return Update::Tools,
             Notice::Progress { job, done, total } => return Update::Progress { job, done, total },
+            Notice::Pulling { job, stage, done, total } => return Update::Pulling { job, stage, done, total },
             Notice::Everything => return Update::Everything,
         };
         let mut patches = Vec::new();

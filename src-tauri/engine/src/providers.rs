@@ -1,6 +1,6 @@
 use bobbin_access::origin;
 use bobbin_domain::limits::clean_name;
-use bobbin_domain::{DEFAULT_RETRIES, Error, ErrorCode, Protocol, Provider, ProviderId, Result, same_name};
+use bobbin_domain::{BUILTIN, DEFAULT_RETRIES, Error, ErrorCode, Protocol, Provider, ProviderId, Result, same_name};
 use bobbin_store::Reader;
 use serde::Deserialize;
 use ts_rs::TS;
@@ -55,6 +55,11 @@ impl ProviderForm {
 
     /// The provider without its secrets.
     fn checked(&self, before: Option<&Provider>) -> Result<Provider> {
+        if same_name(&self.name, BUILTIN) || before.is_some_and(Provider::is_builtin) {
+            return Err(Error::invalid(
+                "The provider builtin is Bobbin's own, and has no settings. See: bobbin model --help",
+            ));
+        }
         let endpoint = bobbin_providers::endpoint(self.protocol, &self.url)?;
         let retries = self.retries.unwrap_or(DEFAULT_RETRIES);
         if retries > MOST_RETRIES || self.headers.len() > MOST_HEADERS {
@@ -95,6 +100,7 @@ impl Engine {
         let mut providers = self.providers().await?;
         match providers.iter().position(|provider| same_name(&provider.name, name) || provider.id.as_str() == name) {
             Some(index) => Ok(providers.swap_remove(index)),
+            None if same_name(name, BUILTIN) => self.list_builtin().await,
             None => Err(unknown_name("provider", name, providers.iter().map(|provider| provider.name.as_str()))),
         }
     }

@@ -66,7 +66,7 @@ async fn check_sight(reader: &mut Reader, spec: &AgentSpec, model: &ModelRef) ->
 async fn agent_for(reader: &mut Reader, recipient: &Recipient) -> Result<Agent> {
     let agents = reader.agents().await?;
     let chosen = agents.iter().find(|agent| Some(&agent.id) == recipient.agent.as_ref());
-    let advice = "There is no agent to ask yet. Add a provider and an agent first.";
+    let advice = "There is no agent to ask yet. Set one up in the window, or with `bobbin chat`.";
     let agent = chosen.or_else(|| agents.iter().find(|agent| agent.is_default));
     agent.cloned().ok_or_else(|| Error::new(ErrorCode::NotSetUp, advice))
 }

@@ -67,9 +67,9 @@ impl Engine {
                 (id, ["files", "undo", "scratch"].map(|name| size_of(&folder.join(name))))
             };
             let own: Vec<_> = folders_in(&home.threads()).into_iter().map(own).collect();
-            Ok((own, size_of(&home.path().join("python")), size_of(&home.window())))
+            Ok((own, size_of(&home.path().join("python")), size_of(&home.window()), size_of(&home.models())))
         });
-        let (own, python, window) = measuring.await?;
+        let (own, python, window, models) = measuring.await?;
         let [private, undo, scratch] = [0, 1, 2].map(|kind| own.iter().map(|(_, sizes)| sizes[kind]).sum::<u64>());
         own.into_iter().for_each(|(id, sizes)| *by_thread.entry(id).or_default() += sizes.iter().sum::<u64>());
 
@@ -79,6 +79,7 @@ impl Engine {
             ("Search index", sizes.index, None),
             ("Private thread folders", private, None),
             ("The window's own files", window, None),
+            ("Built-in models", models, None),
             ("Exact requests", sizes.requests, Some((Clutter::Requests, "Past runs no longer show what was sent."))),
             ("Copies for undo", undo, Some((Clutter::Undo, "Past changes to files can no longer be undone."))),
             ("Python packages and caches", python + scratch, Some((Clutter::Caches, "Commands download them again."))),

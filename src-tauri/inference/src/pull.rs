@@ -27,6 +27,7 @@ pub struct Quote {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[ts(rename = "PullStage")]
 pub enum Stage {
     Downloading,
     Checking,

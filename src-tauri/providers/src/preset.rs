@@ -17,6 +17,8 @@ pub struct Preset {
     /// The environment variable that its own tools take the key from.
     pub key_variable: Option<&'static str>,
     pub keys_page: Option<&'static str>,
+    /// How its keys begin, where no other service's do.
+    pub key_prefix: Option<&'static str>,
     #[serde(skip)]
     pub(crate) service: Service,
 }
@@ -84,6 +86,19 @@ pub fn presets() -> &'static [Preset] {
     PRESETS
 }
 
+impl Service {
+    const fn key_prefix(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Anthropic => "sk-ant-",
+            Self::Gemini => "AIza",
+            Self::OpenRouter => "sk-or-",
+            Self::Groq => "gsk_",
+            Self::Xai => "xai-",
+            _ => return None,
+        })
+    }
+}
+
 impl Preset {
     const fn new(
         service: Service,
@@ -103,6 +118,7 @@ impl Preset {
             local: false,
             key_variable,
             keys_page,
+            key_prefix: service.key_prefix(),
             service,
         }
     }

@@ -55,17 +55,13 @@ impl Writer {
              DELETE FROM request_pieces WHERE thread_id = ?1 AND key > (
                  SELECT coalesce(max(first.key), 0) FROM runs JOIN steps ON run_id = runs.id
                  JOIN request_pieces AS first ON first.thread_id = ?1 AND hash = substr(request, -32)
-                 WHERE runs.thread_id = ?1);
-             INSERT OR IGNORE INTO erasures VALUES (?2)",
+                 WHERE runs.thread_id = ?1)",
     )
     .bind(thread.as_str())
     .bind(message.id.as_str())
     .bind(message.created_at.0)
-    .bind(message.depth)
-    .execute(self.db())
-    .await
-    .map(drop)
-    .stored()
+    .bind(message.depth).execute(self.db()).await.stored()?;
+        self.begin_scrubbing().await
     }
 
     pub async fn begin_emptying_trash(&mut self, trashed_by: Timestamp) -> Result<()> {

@@ -74,6 +74,7 @@ impl Runner {
         let mut backoff = BACKOFF.build();
         let mut pressure = Pressure::default();
         loop {
+            self.stop.run_until_cancelled(model.wake(&self.engine)).await.transpose()?;
             if self.stop.is_cancelled() {
                 return Ok(Turn::End(self.stopped()));
             }
