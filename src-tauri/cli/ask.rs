@@ -63,7 +63,7 @@ pub struct Addressee {
     /// Reason this hard, for what this command sends
     #[arg(long, value_parser = input::word::<Effort>)]
     effort: Option<Effort>,
-    /// Follow the agent's own instructions, for what this command sends
+    /// Add to the agent's instructions, for what this command sends
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     instructions: String,
 }

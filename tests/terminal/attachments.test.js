@@ -75,7 +75,7 @@ test("an image is scaled for a model that sees, and a model that does not is nam
   const { computer, model } = await ready(t);
   model.will(say("A photo."), refuse(400, "This model does not support image input"), say("I cannot see."));
   await ask(computer, ...attach(fixture("photo.jpg")), "What is it?");
-  const { url } = model.calls[0].body.messages[0].content.find(({ type }) => type === "image_url").image_url;
+  const { url } = model.calls[0].body.messages.at(-1).content.find(({ type }) => type === "image_url").image_url;
   assert.match(computer.exec("identify", ["-"], Buffer.from(url.split(",")[1], "base64")), /JPEG 2000x/);
 
   const { events } = await ask(computer, ...attach(fixture("photo.jpg")), "And now?");

@@ -59,7 +59,7 @@ test("a long run is fitted before every call, keeps its question, and never part
   for (const { body } of model.calls) {
     assertCallsAnswered(body);
     assert.ok(tokensOf(body) < WINDOW);
-    assert.equal(body.messages[0].content, "The task");
+    assert.equal(body.messages[1].content, "The task");
   }
 });
 

@@ -161,3 +161,57 @@ test("an answer that misses its schema is asked for once more", async (t) => {
   assert.deepEqual(said(await computer.newestThread()), ["user: Count", 'assistant: {"n":1}']);
   assert.deepEqual([(await ask(computer, "Count")).last.error.code, model.calls.length], ["invalid_output", 4]);
 });
+
+test("tools and extra instructions are no way round an input rule", async (t) => {
+  const { computer, model } = await ready(t);
+  await addAgent(computer, "Open", "--tool", "read_file", "--tool", "search_history", "--last-messages", "1");
+  await guard(computer, "pattern", "falcon", "--on", "input");
+  assert.equal((await ask(computer, "--instructions", "Mind falcon", "Hi")).last.error.code, "guardrail");
+  const file = `${folderWith(computer, { "plan.txt": "The price is 42M" }).path}/plan.txt`;
+  const { thread } = await ask(computer, "--attach", file, "Falcon merger");
+  model.will(
+    say("Fine."),
+    calls(["search_history", { query: "falcon" }], ["read_file", { path: "plan.txt" }]),
+    say("None."),
+  );
+  await ask(computer, "--thread", thread, "--agent", "Open", "Hello");
+  assert.equal(outputs((await ask(computer, "--thread", thread, "Look")).events).length, 2);
+  assert.doesNotMatch(sentTo(model), /merger|42M/);
+});
+
+test("rules hold below a consultation, and after a handoff that waits for an approval", async (t) => {
+  const { computer, model, folder } = await workshop(t, ["read_file"], { env: `K=${KEY}\n` });
+  await addAgent(computer, "Reader", "--tool", "read_file");
+  await addAgent(computer, "Writer", "--tool", "write_file=ask");
+  await computer.bobbin("agent", "edit", "Helper", "--consult", "Reader", "--handoff", "Writer");
+  await guard(computer, "keys", "--on", "input", "--action", "redact");
+  const read = () => calls(["read_file", { path: "env" }]);
+  model.will(calls(["ask_reader", { input: "Read" }]), read(), say("Read."), read(), calls(["transfer_to_writer"]));
+  model.will(calls(["write_file", { path: "out", content: "x" }]), say("Done."));
+  const { events } = await computer.run(["ask", "--json", "--folder", folder.path, "Go"]);
+  assert.equal((await follow(computer, "run", "approve", events[0].run_id)).code, 0);
+  assert.match(sentTo(model), /K=\[redacted\]/);
+  assert.deepEqual([model.calls.length, sentTo(model).includes("sk-proj")], [7, false]);
+});
+
+test("an imported question whose provider is missing blocks", async (t) => {
+  const { computer, model } = await ready(t);
+  const rule = "{ check: question, text: Secret?, provider: gone, model: checker, stages: [input], action: block }";
+  const { path } = folderWith(computer, {
+    "a.md": `---\nname: Guest\nprovider: local\nmodel: m\nguardrails: [${rule}]\n---\nHi`,
+  });
+  await computer.bobbin("agent", "import", `${path}/a.md`);
+  assert.deepEqual([(await ask(computer, "--agent", "Guest", "Hi")).last.error.code, model.calls], ["guardrail", []]);
+});
+
+test("removing an imported agent does not let its run act unasked", async (t) => {
+  const { computer, model } = await ready(t);
+  const { path } = folderWith(computer, {
+    "a.md": "---\nname: Guest\nprovider: local\nmodel: m\ntools: [write_file=allow]\n---\nHi",
+  });
+  await computer.bobbin("agent", "import", `${path}/a.md`);
+  model.otherwise = (response) => calls(["write_file", { path: "out", content: "x" }])(response);
+  const { run } = await ask(computer, "--agent", "Guest", "Go");
+  await computer.bobbin("agent", "remove", "Guest");
+  assert.equal((await follow(computer, "run", "decline", run)).last.status, "requires_action");
+});

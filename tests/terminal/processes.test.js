@@ -34,7 +34,7 @@ test("threads run side by side, each with its own answer", async (t) => {
   const allAsked = gate();
   model.otherwise = (response, { body }) => {
     if (model.calls.length === NAMES.length) allAsked.open();
-    return stream(allAsked, ...Array(50).fill(text(body.messages[0].content)), finish())(response);
+    return stream(allAsked, ...Array(50).fill(text(body.messages.at(-1).content)), finish())(response);
   };
   const runs = await Promise.all(NAMES.map((name) => ask(computer, name)));
   for (const [index, { code, thread }] of runs.entries()) {

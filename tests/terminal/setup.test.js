@@ -114,7 +114,7 @@ test("what is unknown, taken or out of range exits with 1 and says so", async (t
 
 test("asking before there is an agent says what to add, and leaves no thread", async (t) => {
   const { computer } = await fresh(t);
-  assert.match(await refusal(computer, ["ask", "Hello"]), /Add a provider and an agent/);
+  assert.match(await refusal(computer, ["ask", "Hello"]), /Set one up in the window/);
   assert.deepEqual(await computer.json("thread", "list"), []);
 });
 

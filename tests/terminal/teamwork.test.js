@@ -212,6 +212,13 @@ test("no agent gains a permission by going through another", async (t) => {
   assert.equal((await tree(computer, "ask", "Go")).code, 0);
 });
 
+test("a consulted agent asks before it reads what its caller could not", async (t) => {
+  const { computer, model, consult } = await consulting(t, { inner: giving("read_file") });
+  model.will(consult("read"), calls(["read_file", { path: "a" }]));
+  const { inner } = await tree(computer, "ask", "--folder", folderWith(computer, { a: "Mine" }).path, "Go");
+  assert.deepEqual([ofType(inner, "approval_required").length, outputs(inner)], [1, []]);
+});
+
 test("Stop, a crash and a budget each end the whole tree, and a cycle ends at its depth", async (t) => {
   const { computer, model, consult } = await consulting(t);
   const statuses = () => computer.sql("SELECT status FROM runs ORDER BY key DESC LIMIT 2").split("\n");

@@ -126,7 +126,8 @@ test("a backup brings every table to a new computer, and lists what to reconnect
     .sql("SELECT name FROM sqlite_schema WHERE type = 'table'")
     .split("\n")
     .filter((name) => !/_words|^(unindexed|readings|passages|verdicts)$/.test(name));
-  const rows = (home) => Object.fromEntries(tables.map((table) => [table, home.sql(`SELECT count(*) FROM ${table}`)]));
+  const count = (table) => `SELECT ${table === "events" ? "sum(json_array_length(batch))" : "count(*)"} FROM ${table}`;
+  const rows = (home) => Object.fromEntries(tables.map((table) => [table, home.sql(count(table))]));
   assert.deepEqual(rows(other), rows(computer));
   assert.deepEqual(
     said(await other.json("thread", "show", thread)),

@@ -148,7 +148,7 @@ test("the thread marks where the model's view begins, with the summary of what c
   const before = (computer) => ["--thread", addThread(computer, { title: "Long", messages: 20 })];
   const { model, window } = await readyWindow(t, { before, agent: ["--context-window", "2000", "--summarise"] });
   model.otherwise = (response, { body }) =>
-    say(body.messages[0].role === "system" ? "They spoke of parts." : "Noted.")(response);
+    say(body.messages[0].content.startsWith("Summarise") ? "They spoke of parts." : "Noted.")(response);
   await window.send("And now?");
   await window.sees("Noted.");
   const firstSent = /Message (\d+)\./.exec(model.prompt().join("\n").split("They spoke of parts.")[1])[1];

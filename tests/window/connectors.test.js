@@ -144,7 +144,7 @@ test("a server's prompts are slash commands, and its resources are attachments",
   model.will(say("Got both."));
   await window.type("Message", Key.ENTER);
   await window.sees("Got both.");
-  await window.sees("Attached: ");
+  await window.sees("architecture.md", "article");
   assert.match(model.prompt().at(-1), /Lisbon[^]*<attachment name=".*architecture\.md">\n# /);
   assert.deepEqual(await window.texts(".attachments"), []);
 });

@@ -132,7 +132,7 @@ test("after kill -9 in mid-answer, all that was shown is there, and Continue goe
   await window.sees("The rest.");
   assert.deepEqual(
     model.calls[2].body.messages.map(({ role }) => role),
-    ["user", "assistant", "tool", "assistant", "tool"],
+    ["system", "user", "assistant", "tool", "assistant", "tool"],
   );
 });
 

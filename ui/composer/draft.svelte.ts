@@ -102,7 +102,10 @@ export class Draft {
   }
 
   readonly #save = coalesced(async () => {
-    await this.#inTurn(() => call("save_draft", { thread: this.#thread, text: this.#text }));
+    // The draft of a new thread would outlast a temporary one.
+    await this.#inTurn(() =>
+      call("save_draft", { thread: this.#thread, text: this.beginning.temporary ? "" : this.#text }),
+    );
   });
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {

@@ -95,7 +95,7 @@
     action={() => call("clear", { clutter })}
     onclose={() => (clearing = undefined)}
   >
-    {loss} No message or file of yours goes.
+    {loss} No message or attachment goes.
   </Confirm>
 {/if}
 

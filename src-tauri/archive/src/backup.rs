@@ -163,6 +163,12 @@ impl Backup {
             }
         }
         for ProviderRecord { provider, models } in self.providers {
+            if provider.is_builtin() {
+                let pulled = models.iter().filter(|(_, known)| known.listed.is_some());
+                missing.extend(pulled.map(|(model, _)| format!("The built-in model {model}: its download")));
+                writer.save_provider(&provider).await?;
+                continue;
+            }
             let name = free_name(&provider.name, providers.iter().map(|here| here.name.as_str()));
             let absent = provider.ca_file.iter().filter(|file| !Path::new(file).exists());
             missing.extend(absent.map(|file| format!("The provider {name}: its certificate file {file}")));
@@ -202,7 +208,13 @@ impl Backup {
                 missing.push(format!("The note “{text}”: {error}"));
             }
         }
-        let Settings { about_me, prompts, .. } = writer.settings().await?;
+        let Settings { about_me, prompts, retention_days, .. } = writer.settings().await?;
+        if let Some(days) = self.settings.retention_days
+            && !writer.stale_threads(Timestamp::now().before(Timestamp::DAY * days)).await?.is_empty()
+        {
+            self.settings.retention_days = retention_days;
+            missing.push(format!("Retention of {days} days, which would move threads that were here to the trash"));
+        }
         if !self.settings.about_me.contains(&about_me) {
             self.settings.about_me = format!("{}\n\n{about_me}", self.settings.about_me).trim().into();
         }

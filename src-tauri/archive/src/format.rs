@@ -95,6 +95,13 @@ impl ThreadRecord {
 }
 
 impl MessageRecord {
+    /// Without the path of the folder that the user had picked.
+    pub fn shared(mut self) -> Self {
+        let changes = self.message.tool_calls_mut().filter_map(|call| call.ended_mut()?.changes.as_mut());
+        changes.for_each(|changes| changes.folder = None);
+        self
+    }
+
     /// Nothing goes on, or waits for an approval, where the archive is opened.
     pub fn at_rest(mut message: Message) -> Self {
         if message.status == MessageStatus::InProgress {

@@ -101,7 +101,8 @@ impl<W: Write> Packer<'_, W> {
                 tally.add(messages.len())?;
                 for message in messages {
                     self.files.extend(message.files());
-                    self.line(&Record::Message(Box::new(MessageRecord::at_rest(message))))?;
+                    let record = MessageRecord::at_rest(message);
+                    self.line(&Record::Message(Box::new(if self.is_backup { record } else { record.shared() })))?;
                 }
             }
         }

@@ -92,6 +92,11 @@ impl Mark {
         self.rule.action == GuardAction::Block
     }
 
+    /// A question cannot point at a part of a message.
+    pub fn withholds(&self) -> bool {
+        self.stage == Stage::Input && (self.blocks() || self.rule.check == Check::Question)
+    }
+
     pub fn error(&self) -> Error {
         Error::new(ErrorCode::Guardrail, &self.sentence)
     }

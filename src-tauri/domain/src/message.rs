@@ -113,6 +113,11 @@ impl Message {
         self.parts.iter().filter_map(|part| if let Part::Guarded(mark) = part { Some(mark) } else { None })
     }
 
+    /// Whether an input guardrail keeps all of it from models, and not only what matched.
+    pub fn is_withheld(&self) -> bool {
+        self.marks().any(Mark::withholds)
+    }
+
     pub fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {
         self.parts.iter().filter_map(|part| if let Part::ToolCall(call) = part { Some(call) } else { None })
     }

@@ -178,7 +178,14 @@ impl Engine {
         remarks.extend(find_model(&mut fields, &providers).map(unknown_model));
         for rule in rules(&mut fields) {
             *rule = std::mem::take(rule).into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect();
-            remarks.extend(find_model(rule, &providers).map(unknown_model));
+            let provider = rule.get("provider").map(plain).unwrap_or_default();
+            if let Some(model) = find_model(rule, &providers) {
+                // Without a model the question would go to the agent's own, which may be what it guards against.
+                rule.insert("model".into(), json!(ModelRef { provider: provider.into(), model: model.clone() }));
+                remarks.push(format!(
+                    "The provider of {model} is not here. Its guardrail blocks until you choose a model."
+                ));
+            }
             rule.iter_mut().filter(|(key, _)| *key != "text").for_each(|(_, value)| lower_case(value));
         }
         let mut absent =

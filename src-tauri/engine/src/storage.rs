@@ -81,7 +81,14 @@ impl Engine {
             ("The window's own files", window, None),
             ("Built-in models", models, None),
             ("Exact requests", sizes.requests, Some((Clutter::Requests, "Past runs no longer show what was sent."))),
-            ("Copies for undo", undo, Some((Clutter::Undo, "Past changes to files can no longer be undone."))),
+            (
+                "Copies for undo",
+                undo,
+                Some((
+                    Clutter::Undo,
+                    "Past changes to files can no longer be undone, and the files that an undo replaced go.",
+                )),
+            ),
             ("Python packages and caches", python + scratch, Some((Clutter::Caches, "Commands download them again."))),
             ("Unused room", sizes.unused, Some((Clutter::Unused, "Nothing is lost."))),
         ];

@@ -49,12 +49,18 @@ impl Writer {
     }
 
     /// Notes that the thread uses the message's files.
+    /// Tools do not find the attachments of a message that a guardrail withholds.
     pub async fn hold_files(&mut self, thread: &ThreadId, message: &Message) -> Result<()> {
         for hash in message.files() {
             self.use_file(thread, &hash).await?;
         }
         for attachment in message.attachments() {
-            self.add_document(&Holder::Thread(thread.clone()), attachment).await?;
+            if message.is_withheld() {
+                let hiding = sqlx::query("DELETE FROM documents WHERE holder = ? AND hash = ?").bind(thread.as_str());
+                hiding.bind(&attachment.file).execute(self.db()).await.stored()?;
+            } else {
+                self.add_document(&Holder::Thread(thread.clone()), attachment).await?;
+            }
         }
         Ok(())
     }

@@ -1,33 +1,43 @@
 import assert from "node:assert/strict";
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
-import { createInterface } from "node:readline";
+
 import { MODEL, Ollama } from "../../real/servers.js";
 import { fresh, PROGRAMS } from "../../support/computer.js";
+import { until } from "../../support/wait.js";
 import { atLeast, atMost } from "../report.js";
 import { medians } from "../sampling.js";
 
 export const title = "The built-in model";
 
+const TOKENS = 48;
 const SUBJECTS = ["rivers", "looms", "bees", "glaciers", "bread", "comets"];
 
 /** A conversation with the agent. Each call is one more turn of it. */
 function conversation(computer, agent) {
-  const child = computer.scope.spawn(join(PROGRAMS, "bobbin"), ["chat", "--json", "--agent", agent], {
+  const child = computer.scope.spawn(join(PROGRAMS, "bobbin"), ["chat", "--agent", agent], {
     env: computer.env,
   });
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const subjects = SUBJECTS.values();
+  const completed = () => computer.sql(`SELECT count(*) FROM runs WHERE ended_at IS NOT NULL`);
   return async () => {
-    const [sentAt, deltas] = [performance.now(), []];
+    const [before, pieces] = [completed(), []];
+    child.stdout
+      .removeAllListeners("data")
+      .on("data", (bytes) => bytes.toString().trim() && pieces.push(performance.now()));
+    const sentAt = performance.now();
     child.stdin.write(`Now write a long paragraph about ${subjects.next().value}.\n`);
-    for (;;) {
-      const event = JSON.parse((await lines.next()).value);
-      if (event.type === "text_delta") deltas.push(performance.now());
-      if (event.type !== "run_ended") continue;
-      assert.ok(deltas.length > 10, JSON.stringify(event));
-      return { wait: deltas[0] - sentAt, rate: ((event.usage.output - 1) * 1000) / (deltas.at(-1) - deltas[0]) };
-    }
+    // Asking the database meanwhile would take a core from the model.
+    await until(
+      () => performance.now() - (pieces.at(-1) ?? Infinity) > 2000 && completed() !== before,
+      "the answer",
+      120_000,
+    );
+    const { usage } = (
+      await computer.json("run", "show", computer.sql("SELECT id FROM runs ORDER BY key DESC LIMIT 1"))
+    ).spend;
+    assert.equal(usage.output, TOKENS);
+    return { wait: pieces[0] - sentAt, rate: ((TOKENS - 1) * 1000) / (pieces.at(-1) - pieces[0]) };
   };
 }
 
@@ -55,7 +65,7 @@ export async function measure(part) {
       "--temperature",
       "0",
       "--max-output-tokens",
-      "48",
+      String(TOKENS),
     );
     turns.push(conversation(computer, provider));
   }

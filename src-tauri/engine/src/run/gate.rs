@@ -145,7 +145,9 @@ impl Runner {
             callers.push(reader.agent(caller).await?);
         }
         drop(reader);
-        self.toolbox.always_asks = latest.iter().chain(callers.iter().flatten()).any(|agent| !agent.is_trusted);
+        // Removing an agent must not be a way of trusting it.
+        self.toolbox.always_asks =
+            callers.iter().chain([&latest]).any(|agent| agent.as_ref().is_none_or(|agent| !agent.is_trusted));
         self.toolbox.callers =
             callers.into_iter().map(|caller| caller.map(|caller| caller.spec).unwrap_or_default()).collect();
         let reach = |spec: &AgentSpec| (spec.tools.clone(), spec.handoffs.clone(), spec.consults.clone());

@@ -1,6 +1,8 @@
 //! Where an agent's guardrails act: on a prompt, on an answer, and on a tool's arguments and result.
 
-use bobbin_domain::{Check, Delta, Guardrail, Mark, Message, Part, REDACTED, Result, Role, Sieve, Stage, ToolCall};
+use bobbin_domain::{
+    Check, Delta, Guardrail, Mark, Message, ModelRef, Part, REDACTED, Result, Role, Sieve, Stage, ToolCall,
+};
 use bobbin_store::Durability;
 
 use super::Runner;
@@ -10,6 +12,20 @@ const WITHHELD: &str = "[A guardrail has withheld this message.]";
 fn withhold(message: &mut Message) {
     message.parts.retain(|part| matches!(part, Part::Guarded(_)));
     message.parts.push(Part::Text { text: WITHHELD.into() });
+}
+
+/// These rules as another agent follows them. A question is still put to its owner's `model`.
+pub(super) fn passed_on<'a>(
+    rules: impl IntoIterator<Item = &'a Guardrail>,
+    stages: &[Stage],
+    model: Option<&ModelRef>,
+) -> Vec<Guardrail> {
+    let pass = |rule: &Guardrail| Guardrail {
+        stages: rule.stages.iter().copied().filter(|stage| stages.contains(stage)).collect(),
+        model: rule.model.as_ref().or(model).filter(|_| rule.check == Check::Question).cloned(),
+        ..rule.clone()
+    };
+    rules.into_iter().map(pass).filter(|rule| !rule.stages.is_empty()).collect()
 }
 
 impl Runner {
@@ -26,7 +42,7 @@ impl Runner {
             let holds = |mark: &&Mark| mark.stage == Stage::Input && !(mark.blocks() && Some(index) == question);
             marks[index] = message.marks().filter(holds).cloned().collect();
             let earlier: Vec<_> = marks[index].iter().map(|mark| mark.rule.clone()).collect();
-            if marks[index].iter().any(|mark| mark.blocks() || mark.rule.check == Check::Question) {
+            if marks[index].iter().any(Mark::withholds) {
                 withhold(message);
             } else if !earlier.is_empty() {
                 Sieve::new(&earlier)?.sift_message(Stage::Input, message);
@@ -64,6 +80,34 @@ impl Runner {
             .map_or(Ok(()), |mark| Err(mark.error()))
     }
 
+    /// For text that goes along with the user's message. If it `is_typed`, a block fails the run.
+    pub(super) async fn screen_text(&mut self, text: String, is_typed: bool) -> Result<String> {
+        let mut message = Message::new(Role::User, text);
+        self.screen(vec![&mut message], is_typed).await.map(|()| message.text())
+    }
+
+    /// The agent's own rules, those of its callers, and the input rules of those who had the run before it.
+    pub(super) async fn gather_rules(&self) -> Result<Sieve> {
+        let (run, mut rules) = (&self.journal.run, self.lineage.rules.clone());
+        if run.turns > 0 {
+            let mut reader = self.engine.store.read().await?;
+            let mut revisions: Vec<_> =
+                reader.steps(&run.id).await?.into_iter().map(|step| step.author.revision).collect();
+            revisions.dedup();
+            for revision in revisions.iter().filter(|revision| **revision != run.author.revision) {
+                let (_, spec) = reader.revision(revision).await?;
+                rules.extend(passed_on(&spec.guardrails, &[Stage::Input], spec.model.as_ref()));
+            }
+        }
+        let mut distinct = self.spec.guardrails.clone();
+        for rule in rules {
+            if !distinct.contains(&rule) {
+                distinct.push(rule);
+            }
+        }
+        Sieve::new(&distinct)
+    }
+
     async fn save_marks(&mut self, message: &Message, marks: &[Mark]) -> Result<()> {
         let mut writer = self.engine.store.write(Durability::Process).await?;
         // A summary is not stored as a message.
@@ -74,6 +118,10 @@ impl Runner {
             self.add_mark(&mut stored, mark.clone());
         }
         writer.save_message(&stored).await?;
+        writer.hold_files(&self.journal.run.thread_id, &stored).await?;
+        if stored.is_withheld() {
+            self.library.to_lay_out.retain(|file| stored.attachments().all(|withheld| withheld.file != file.file));
+        }
         self.journal.commit(writer).await
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bobbin_domain::{AgentId, Budget, Run, Usage};
+use bobbin_domain::{AgentId, Budget, Guardrail, Run, Usage};
 
 /// A run's budget, and what it and those below it have used. Estimated where a service does not say.
 type Tab = Arc<Mutex<(Budget, Usage)>>;
@@ -11,6 +11,8 @@ type Tab = Arc<Mutex<(Budget, Usage)>>;
 pub struct Lineage {
     /// The agents through which this one was reached.
     pub callers: Vec<AgentId>,
+    /// Their guardrails on input and on tools, which hold for it too.
+    pub rules: Vec<Guardrail>,
     /// Theirs, and then its own.
     tabs: Vec<Tab>,
 }
@@ -25,8 +27,8 @@ impl Lineage {
         self
     }
 
-    pub fn through(&self, caller: &AgentId) -> Self {
-        Self { callers: self.callers.iter().chain([caller]).cloned().collect(), tabs: self.tabs.clone() }
+    pub fn through(&self, caller: &AgentId, rules: Vec<Guardrail>) -> Self {
+        Self { callers: self.callers.iter().chain([caller]).cloned().collect(), rules, tabs: self.tabs.clone() }
     }
 
     pub fn set_budget(&self, budget: Budget) {

@@ -19,8 +19,8 @@ mod working;
 use std::panic::AssertUnwindSafe;
 
 use bobbin_domain::{
-    AgentId, AgentSpec, Error, ErrorCode, EventKind, Guardrail, IncompleteReason, Message, Result, Run, RunStatus,
-    Sieve, Spend, Stage,
+    AgentId, AgentSpec, Error, ErrorCode, EventKind, IncompleteReason, Message, Result, Run, RunStatus, Sieve, Spend,
+    Stage,
 };
 use bobbin_store::{Durability, Writer};
 use futures_util::FutureExt;
@@ -137,6 +137,7 @@ impl Runner {
             if run.status == RunStatus::Completed
                 && run.consulted_by.is_none()
                 && self.engine.local().untitled.remove(&run.thread_id)
+                && !self.sieve.checks(Stage::Input)
             {
                 self.engine
                     .in_background(self.engine.clone().improve_title(run.clone(), self.spec.limits.context_window));
@@ -172,7 +173,7 @@ impl Runner {
                 return Ok(Ending::Incomplete(IncompleteReason::MaxTurns));
             }
             match self.answer(&mut model, paused).await? {
-                Turn::CallTools(message) => (self.calls, paused) = (Some(*message), false),
+                Turn::CallTools(message) => (self.calls, self.correction, paused) = (Some(*message), None, false),
                 Turn::Paused => paused = true,
                 Turn::End(ending) => return Ok(ending),
             }
@@ -181,15 +182,7 @@ impl Runner {
 
     /// Readies all that the agent works with, and returns its model.
     async fn take_up(&mut self) -> Result<Model> {
-        // What one agent keeps from its model does not get out through the next.
-        let carried =
-            self.sieve.rules(Stage::Input).map(|rule| Guardrail { stages: vec![Stage::Input], ..rule.clone() });
-        self.sieve = Sieve::new(
-            &carried
-                .filter(|rule| !self.spec.guardrails.contains(rule))
-                .chain(self.spec.guardrails.clone())
-                .collect::<Vec<_>>(),
-        )?;
+        self.sieve = self.gather_rules().await?;
         let opening = async {
             let model = Model::open(&self.engine, &self.journal.run.model, self.spec.limits.context_window).await?;
             Ok((Library::open(&self.engine, &self.journal.run, &self.agent, &self.spec, &model).await?, model))

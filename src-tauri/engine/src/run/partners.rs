@@ -1,7 +1,7 @@
 //! Other agents as tools: one that takes over the run, and one that is consulted in a run of its own.
 
 use bobbin_domain::{Agent, AgentSpec, Budget, CallState, EventKind, Handoff, Message, Outcome, Overrides, Recipient};
-use bobbin_domain::{Result, Role, Run, RunId, RunStatus, ToolCall, ToolResult, ToolSpec, limits};
+use bobbin_domain::{Result, Role, Run, RunId, RunStatus, Stage, ToolCall, ToolResult, ToolSpec, limits};
 use bobbin_store::{ThreadChange, Writer};
 use serde_json::json;
 
@@ -125,7 +125,9 @@ impl Runner {
     async fn runner_below(&self, writer: &mut Writer, run: Run, calls: Option<Message>) -> Result<Runner> {
         let (agent, spec) = writer.revision(&run.author.revision).await?;
         let journal = Journal::new(&self.engine, run);
-        let mut inner = Runner::below(journal, agent, spec, self.lineage.through(&self.agent), &self.stop);
+        let rules = self.lineage.rules.iter().chain(&self.spec.guardrails);
+        let rules = super::guard::passed_on(rules, &[Stage::Input, Stage::Tools], Some(&self.journal.run.model));
+        let mut inner = Runner::below(journal, agent, spec, self.lineage.through(&self.agent, rules), &self.stop);
         inner.calls = calls;
         inner.journal.save_status(writer).await.map(|()| inner)
     }

@@ -7,7 +7,7 @@ mod recall;
 mod web;
 
 pub use keepsakes::{FORGET, REMEMBER, USE_SKILL};
-pub use recall::{FILE_SEARCH, Recall};
+pub use recall::{FILE_SEARCH, Recall, SEARCH_HISTORY};
 
 use bobbin_domain::{Approval, ToolSpec};
 use futures_util::future::BoxFuture;
@@ -78,7 +78,7 @@ static ALL: [&BuiltIn; 14] = [
     &REMEMBER,
     &FORGET,
     &FILE_SEARCH,
-    &recall::SEARCH_HISTORY,
+    &SEARCH_HISTORY,
     &current_time::CURRENT_TIME,
 ];
 

@@ -1,10 +1,10 @@
 //! Searching what Bobbin itself keeps: the files that were given, and the history.
 
 use bobbin_domain::{
-    AgentId, Approval, BranchKey, Grant, Holder, Offer, Preview, Proposal, ProposalId, Query, Result, Source, Stretch,
-    ThreadId,
+    AgentId, Approval, BranchKey, Grant, Holder, Offer, Preview, Proposal, ProposalId, Query, Result, Sieve, Source,
+    Stage, Stretch, ThreadId,
 };
-use bobbin_store::{Hit, Store};
+use bobbin_store::{Detail, Hit, Store};
 use serde_json::json;
 
 use super::{BuiltIn, Group, property};
@@ -116,12 +116,27 @@ impl Recall {
         if cut == 0 && !everywhere {
             return Ok(Output::noted("You have been sent all of this conversation.", "nothing is left out"));
         }
-        let entry = |Hit { title, message, .. }: Hit| {
+        let mut entries = Vec::new();
+        for Hit { thread, title, mut message, .. } in
+            reader.recall(&query, self.branch, cut, everywhere, MOST_MESSAGES).await?
+        {
+            if message.is_withheld() {
+                continue;
+            }
+            let rules: Vec<_> = message.marks().map(|mark| mark.rule.clone()).collect();
+            Sieve::new(&rules)?.sift_message(Stage::Input, &mut message);
+            // A title begins as the first message's words.
+            let branch = reader.thread(&thread).await?.branch;
+            let is_plain = reader
+                .messages(branch, 0..1, Detail::Neutral)
+                .await?
+                .iter()
+                .all(|first| first.marks().next().is_none());
+            let place = if is_plain { format!(", in \"{title}\"") } else { String::new() };
             let speaker = message.author.as_ref().map_or("User", |author| &author.agent);
             let excerpt = Stretch::joined(&query.snippet(&message.searchable(), EXCERPT_BYTES));
-            format!("[{speaker}, {}, in \"{title}\"]\n{excerpt}", message.created_at.local("%Y-%m-%d"))
-        };
-        let hits = reader.recall(&query, self.branch, cut, everywhere, MOST_MESSAGES).await?;
-        Ok(found(hits.into_iter().map(entry).collect(), "message"))
+            entries.push(format!("[{speaker}, {}{place}]\n{excerpt}", message.created_at.local("%Y-%m-%d")));
+        }
+        Ok(found(entries, "message"))
     }
 }

@@ -95,7 +95,8 @@ impl Runner {
         }
         let (thread, branch) = (self.journal.run.thread_id.clone(), self.journal.run.branch);
         let passages = self.unasked_passages(model).await?;
-        let (tools, instructions) = (self.toolbox.specs(), self.instructions(model));
+        let extra = self.screen_text(self.journal.run.overrides.instructions.clone(), true).await?;
+        let (tools, instructions) = (self.toolbox.specs(), self.instructions(model, extra));
         let passage_tokens = passages.as_deref().map_or(0, estimate::text);
         let fixed = passage_tokens + estimate::text(&instructions) + tools.iter().map(estimate::tool).sum::<u64>();
         let mut reader = self.engine.store.read().await?;
@@ -148,23 +149,25 @@ impl Runner {
     }
 
     /// What changes least comes first, so that the service's cache keeps it.
-    fn instructions(&self, model: &Model) -> String {
+    fn instructions(&self, model: &Model, extra: String) -> String {
         let given = self.library.paragraphs(model, self.toolbox.uses_folder());
         let today = Timestamp::now().local("Today is %A, %Y-%m-%d.");
-        let last = [&self.toolbox.instructions, &today, &self.journal.run.overrides.instructions];
+        let last = [&self.toolbox.instructions, &today, &extra];
         let paragraphs = [&self.spec.instructions].into_iter().chain(&given).chain(last).map(|text| text.trim());
         paragraphs.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
 
     /// What `file_search` would find for the question, if the model cannot call it.
-    async fn unasked_passages(&self, model: &Model) -> Result<Option<String>> {
+    async fn unasked_passages(&mut self, model: &Model) -> Result<Option<String>> {
         let (Some(recall), most @ 1..) = (&self.library.recall, self.library.unasked_passages(model)) else {
             return Ok(None);
         };
         let last = self.engine.store.read().await?.last_message(recall.branch).await?;
-        let mut found = recall.passages(&last.map(|last| last.text()).unwrap_or_default(), most).await?;
-        self.sieve.sift(bobbin_domain::Stage::Input, &mut found.text, &mut Vec::new());
-        Ok((!found.sources.is_empty()).then(|| format!("<passages from=\"the files\">\n{}\n</passages>", found.text)))
+        let found = recall.passages(&last.map(|last| last.text()).unwrap_or_default(), most).await?;
+        if found.sources.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(format!("<passages from=\"the files\">\n{}\n</passages>", self.screen_text(found.text, false).await?)))
     }
 
     fn tell_unseen(&mut self, model: &Model, question: &Message, request: &Request) {
