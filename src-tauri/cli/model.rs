@@ -67,7 +67,10 @@ pub async fn pull(terminal: &mut Terminal, name: &str, yes: bool) -> Result<Mode
     }
     let quote = engine.quote_model(name).await?;
     let [download, disk, memory] = [quote.download_bytes, quote.disk_bytes, quote.memory_bytes].map(output::size);
-    output::note(format_args!("{}: {download} to download, {disk} of disk, about {memory} of memory.", quote.name));
+    output::note(format_args!(
+        "{}: {download} to download, {disk} of disk once ready, about {memory} of memory.",
+        quote.name
+    ));
     quote.caution.iter().for_each(output::note);
     keyboard::confirm(yes || !keyboard::is_present(), "Download it?", "Nothing was downloaded.").await?;
     crate::progress::attend(terminal, async |job| engine.pull_model(job, name).await).await

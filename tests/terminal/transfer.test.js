@@ -238,3 +238,24 @@ test("a cancelled export leaves no file", async (t) => {
   exporting.child.kill("SIGINT");
   assert.deepEqual([(await exporting.ended).code, folder.list()], [4, []]);
 });
+
+test("an imported agent works with the twin that stands in for its partner", async (t) => {
+  const [{ computer }, { computer: other }] = [await ready(t), await ready(t)];
+  await computer.bobbin("agent", "add", "Lead", "--provider", "local", "--model", "m", "--consult", "Helper");
+  addThread(computer, { title: "Any", messages: 2 });
+  const file = `${computer.folder}/all.bobbin`;
+  await computer.bobbin("thread", "export", "--all", "--format", "bobbin", "--out", file);
+  await other.bobbin("thread", "import", file);
+  assert.match(await other.bobbin("agent", "export", "Lead"), /consults:\n- Helper\n/);
+});
+
+test("a restore does not send the threads that were here to the trash", async (t) => {
+  const [{ computer }, { computer: other }] = [await ready(t), await ready(t)];
+  await computer.bobbin("storage", "retention", "30", "--yes");
+  await computer.bobbin("backup", `${computer.folder}/all.bobbin`);
+  addThread(other, { title: "Old", messages: 2 });
+  other.sql("UPDATE threads SET updated_at = 1, kept_at = 1");
+  const { reconnect } = await other.json("restore", `${computer.folder}/all.bobbin`, "--yes");
+  assert.match(reconnect.join(), /Retention of 30 days/);
+  assert.equal((await other.json("thread", "list")).length, 1);
+});

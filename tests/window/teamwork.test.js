@@ -74,7 +74,8 @@ test("several agents answer side by side, and the thread goes on from the one th
   await eventually(async () => assert.deepEqual(await window.texts(".answer .markdown"), ["Ann says", "Bob says"]));
   rest.open();
   await window.sees("Bob says so");
-  await window.click("Go on with Bob");
+  await window.sees("36 tokens");
+await window.click("Go on with Bob");
   await window.sees("2 / 2");
   await window.send("More");
   await window.sees("Bob again");

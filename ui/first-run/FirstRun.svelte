@@ -40,7 +40,7 @@
       {
         icon: KeyRound,
         title: "Use an API key",
-        note: "OpenAI, Anthropic, Gemini, Azure and others. Kept in your keyring.",
+        note: "OpenAI, Anthropic, Gemini and others. Kept in your keyring.",
         verb: "Add a key",
         action: form("openai"),
       },

@@ -122,7 +122,7 @@
   {const { name, download_bytes, disk_bytes, memory_bytes, caution } = $derived(quote)}
   <Dialog title="Download {bytes(download_bytes)}?" onclose={() => (quote = undefined)}>
     <p>
-      {name} comes from Hugging Face. It needs {bytes(disk_bytes)} of disk for now, and about {bytes(memory_bytes)} of memory
+      {name} comes from Hugging Face. Once ready, it takes {bytes(disk_bytes)} of disk, and about {bytes(memory_bytes)} of memory
       while it runs.
     </p>
     {#if caution}<Problem failure={{ advice: caution, detail: null }} />{/if}

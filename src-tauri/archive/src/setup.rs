@@ -110,7 +110,16 @@ impl Setup {
     /// Adds what is missing, and changes nothing that is here. Returns the files that are still to be given.
     pub async fn add(&self, writer: &mut Writer, is_restoring: bool) -> Result<(Namesakes, Vec<(Holder, Attachment)>)> {
         let (mut namesakes, mut files) = (Namesakes::default(), Vec::new());
-        let had_none = writer.agents().await?.is_empty();
+        let before = writer.agents().await?;
+        let twin_of = |AgentRecord { revision: Revision { agent, spec, .. }, files, .. }: &AgentRecord| {
+            let is_twin = |here: &&Agent| {
+                same_name(&here.spec.name, &spec.name)
+                    && (&here.spec.instructions, &here.spec.tools) == (&spec.instructions, &spec.tools)
+            };
+            let is_plain = !is_restoring && files.is_empty() && before.iter().all(|here| here.id != *agent);
+            before.iter().find(is_twin).filter(|_| is_plain).map(|twin| (agent.clone(), twin.id.clone()))
+        };
+        let twins: Namesakes = self.agents.iter().filter_map(twin_of).collect();
         for AgentRecord { revision: Revision { revision, agent: id, spec }, is_default, is_trusted, files: own } in
             &self.agents
         {
@@ -119,16 +128,18 @@ impl Setup {
                 let namesake = here.iter().find(|agent| same_name(&agent.spec.name, &spec.name));
                 // Its model is one that works here.
                 namesakes.extend(namesake.filter(|_| !is_restoring).map(|agent| (id.clone(), agent.id.clone())));
-                let is_twin =
-                    |here: &Agent| (&here.spec.instructions, &here.spec.tools) == (&spec.instructions, &spec.tools);
-                if !is_restoring && own.is_empty() && namesake.is_some_and(is_twin) {
+                if twins.contains_key(id) {
                     continue;
                 }
                 let name = free_name(&spec.name, here.iter().map(|agent| agent.spec.name.as_str()));
-                let revision = if name == spec.name { revision.clone() } else { RevisionId::generate() };
-                let (spec, is_trusted) = (AgentSpec { name, ..spec.clone() }.checked()?, *is_trusted && is_restoring);
+                let mut adapted = AgentSpec { name, ..spec.clone() };
+                for partner in adapted.handoffs.iter_mut().chain(&mut adapted.consults) {
+                    *partner = twins.get(partner).unwrap_or(partner).clone();
+                }
+                let revision = if adapted == *spec { revision.clone() } else { RevisionId::generate() };
+                let (spec, is_trusted) = (adapted.checked()?, *is_trusted && is_restoring);
                 writer.add_agent(&Agent { id: id.clone(), revision, is_default: false, is_trusted, spec }).await?;
-                if *is_default && (had_none || is_restoring) {
+                if *is_default && (before.is_empty() || is_restoring) {
                     writer.set_default_agent(id).await?;
                 }
             } else if !is_restoring {
