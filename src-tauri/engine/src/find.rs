@@ -88,7 +88,11 @@ impl Marking {
 fn count_on_show(message: &Message, needle: &str) -> usize {
     let source = words::folded(&message.searchable());
     let count = source.matches(needle).count();
-    if message.role == Role::User || without_markup(&source).matches(needle).count() == count {
+    if message.role == Role::User {
+        return count;
+    }
+    let bare = without_markup(needle);
+    if (count == 0 || bare == needle) && (bare.is_empty() || without_markup(&source).matches(&bare).count() == count) {
         return count;
     }
     let shown = message.texts().map(|text| text_of(&bobbin_render::standalone(text)));
