@@ -251,7 +251,7 @@ test("an imported agent works with the twin that stands in for its partner", asy
 
 test("a restore does not send the threads that were here to the trash", async (t) => {
   const [{ computer }, { computer: other }] = [await ready(t), await ready(t)];
-  await computer.bobbin("storage", "retention", "30", "--yes");
+  await computer.bobbin("settings", "--retention-days", "30");
   await computer.bobbin("backup", `${computer.folder}/all.bobbin`);
   addThread(other, { title: "Old", messages: 2 });
   other.sql("UPDATE threads SET updated_at = 1, kept_at = 1");

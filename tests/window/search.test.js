@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { chat, writeExport } from "../support/exports.js";
 import { addThread } from "../support/history.js";
 import { eventually, until } from "../support/wait.js";
 import { Key, readyWindow } from "../support/window.js";
@@ -53,4 +54,22 @@ test("the palette runs commands, finds titles, and filters by date", async (t) =
   await window.fill("Search", "dark th");
   await window.press(Key.ENTER);
   await until(() => window.script(() => document.documentElement.dataset.theme === "dark"));
+});
+
+test("words at the edges of items and cells are highlighted, and Ctrl-F finds across emphasis", async (t) => {
+  const answer = "A red **fox**\n\n- fox\n- hen\n\n| a | b |\n|-|-|\n|fox|[owl](https://example.com/fox)|";
+  const before = async (computer) =>
+    void (await computer.bobbin("thread", "import", writeExport(computer, [chat("Zoo", ["Q", answer])])));
+  const { window } = await readyWindow(t, { before });
+  const marks = (...all) =>
+    eventually(async () =>
+      assert.deepEqual(await window.script(() => [...CSS.highlights.get("match")].map(String)), all),
+    );
+  await window.chord(Key.CONTROL, "k");
+  await window.type("Search", "fox", Key.ENTER);
+  await marks("fox", "fox", "fox");
+  await window.chord(Key.CONTROL, "f");
+  await window.type("Find in this thread", "red fox");
+  await window.sees("1 of 1");
+  await marks("red fox");
 });

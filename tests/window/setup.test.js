@@ -104,11 +104,12 @@ test("a saved key is tested, never follows an edited address, and goes with its 
   await window.click("Remove");
   await eventually(() => assert.deepEqual(computer.keyringSecrets(), []));
   await window.click("New thread");
-await window.sees("Choose a model to talk to");
-await computer.bobbin("provider", "add", "Other", "--url", elsewhere.url);
-await computer.bobbin("agent", "add", "Second", "--provider", "Other", "--model", "test-model");
-await window.reload();
-await window.send("Anyone?"); await window.sees("Choose another model", "[role=alert]");
+  await window.sees("Choose a model to talk to");
+  await computer.bobbin("provider", "add", "Other", "--url", elsewhere.url);
+  await computer.bobbin("agent", "add", "Second", "--provider", "Other", "--model", "test-model");
+  await window.reload();
+  await window.send("Anyone?");
+  await window.sees("Choose another model", "[role=alert]");
   assert.equal(await window.value("Message"), "Anyone?");
 });
 

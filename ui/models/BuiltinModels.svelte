@@ -122,8 +122,8 @@
   {const { name, download_bytes, disk_bytes, memory_bytes, caution } = $derived(quote)}
   <Dialog title="Download {bytes(download_bytes)}?" onclose={() => (quote = undefined)}>
     <p>
-      {name} comes from Hugging Face. Once ready, it takes {bytes(disk_bytes)} of disk, and about {bytes(memory_bytes)} of memory
-      while it runs.
+      {name} comes from Hugging Face. Once ready, it takes {bytes(disk_bytes)} of disk, and about {bytes(memory_bytes)} of
+      memory while it runs.
     </p>
     {#if caution}<Problem failure={{ advice: caution, detail: null }} />{/if}
     {#snippet buttons(close)}

@@ -128,6 +128,8 @@ CREATE TABLE messages (
 CREATE VIRTUAL TABLE message_words USING fts5 (
     words, content = '', contentless_delete = 1, tokenize = 'ascii', prefix = '2'
 );
+-- Merging less often takes a third off the indexing of an import.
+INSERT INTO message_words (message_words, rank) VALUES ('automerge', 16);
 
 -- Messages that the index has yet to catch up with. It does before any search, so that no answer waits for it.
 CREATE TABLE unindexed (

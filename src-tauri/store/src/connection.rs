@@ -12,6 +12,9 @@ use crate::migrate;
 /// A busy writer delays; it must never fail a run. This is the longest wait that SQLite takes.
 const PATIENCE: Duration = Duration::from_millis(i32::MAX as u64);
 
+/// `SQLITE_BUSY`, and its forms for a recovery and a stale snapshot.
+const BUSY: [&str; 3] = ["5", "261", "517"];
+
 #[derive(Clone)]
 pub struct Store {
     pub(crate) writer: SqlitePool,
@@ -60,11 +63,18 @@ impl Store {
 
     pub async fn write(&self, durability: Durability) -> Result<Writer> {
         // A deferred transaction would fail at once if another process wrote after its first read.
-        let begin = match durability {
-            Durability::Process => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
-            Durability::Disk => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
-        };
-        self.writer.begin_with(begin).await.map(|transaction| Writer(Reader(transaction))).stored()
+        let synchronous = if durability == Durability::Disk { "FULL" } else { "NORMAL" };
+        // Left to wait by itself, SQLite soon looks only every 100 ms, and misses the gaps that bulk work leaves.
+        let begin = format!(
+            "PRAGMA synchronous = {synchronous}; PRAGMA busy_timeout = 1; BEGIN IMMEDIATE; PRAGMA busy_timeout = {}",
+            PATIENCE.as_millis()
+        );
+        loop {
+            match self.writer.begin_with(sqlx::AssertSqlSafe(begin.as_str())).await {
+                Err(sqlx::Error::Database(error)) if error.code().is_some_and(|code| BUSY.contains(&&*code)) => {}
+                begun => return begun.map(|transaction| Writer(Reader(transaction))).stored(),
+            }
+        }
     }
 
     /// Between the steps of bulk work. SQLite's lock is not fair: without a gap, another process would never get it.
