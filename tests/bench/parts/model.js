@@ -19,7 +19,8 @@ function conversation(computer, agent) {
     env: computer.env,
   });
   const subjects = SUBJECTS.values();
-  const completed = () => computer.sql(`SELECT count(*) FROM runs WHERE ended_at IS NOT NULL`);
+  const completed = () =>
+    computer.sql(`SELECT count(*) FROM runs WHERE status IN ('completed', 'incomplete', 'failed')`);
   return async () => {
     const [before, pieces] = [completed(), []];
     child.stdout

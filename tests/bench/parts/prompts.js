@@ -23,7 +23,7 @@ async function chatInThread(part, messages, agent) {
 /** Milliseconds until the whole request has arrived, which has to hold between `least` and `most` messages. */
 async function sendToRequest(chat, least, most) {
   const { sentAt, calls } = await chat.turn();
-  const { length } = calls[0].body.messages;
+  const { length } = calls[0].body.messages.filter(({ role }) => role !== "system");
   assert.ok(length >= least && length <= most, `${length} messages were sent`);
   return calls[0].at - sentAt;
 }
