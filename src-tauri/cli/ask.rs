@@ -75,7 +75,13 @@ impl Addressee {
         let Recipient { agent, model } = recipient.take_if(|_| self.once).unwrap_or_default();
         let mut outgoing = Outgoing {
             recipient,
-            overrides: Overrides { agent, model, effort: self.effort, instructions: self.instructions },
+            overrides: Overrides {
+                agent,
+                model,
+                effort: self.effort,
+                instructions: self.instructions,
+                handed_over: false,
+            },
             folder: self.folder.map(|folder| engine.check_folder(folder.as_ref())).transpose()?,
             project: project::id_of(engine, self.project).await?,
             temporary: self.temporary,

@@ -74,6 +74,7 @@ fn print_facts(run: &Run, prompt: Option<PromptShares>) -> Result<()> {
             if left_out > 0 { &cut } else { "" }
         )
     };
+    let until = if run.overrides.handed_over { ", until the handoff" } else { "" };
     output::fields([
         ("Run", Some(run.id.to_string())),
         ("Thread", Some(run.thread_id.to_string())),
@@ -83,7 +84,8 @@ fn print_facts(run: &Run, prompt: Option<PromptShares>) -> Result<()> {
         ("Resumes", run.resumes.as_ref().map(RunId::to_string)),
         ("Consulted by", run.consulted_by.as_ref().map(RunId::to_string)),
         ("Agent", Some(format!("{} ({} at {})", run.author.agent, run.author.model, run.author.provider))),
-        ("Effort", run.overrides.effort.as_ref().map(word)),
+        ("Chosen model", run.overrides.model.as_ref().map(|chosen| format!("{}{until}", chosen.model))),
+        ("Effort", run.overrides.effort.as_ref().map(|effort| format!("{}{until}", word(effort)))),
         ("Extra instructions", Some(run.overrides.instructions.clone())),
         ("Used", Some(output::spend(&run.spend))),
         ("Last saw", prompt.map(saw)),

@@ -179,6 +179,21 @@ test("tools and extra instructions are no way round an input rule", async (t) =>
   assert.doesNotMatch(sentTo(model), /merger|42M/);
 });
 
+test("the answer says which rule redacted the extra instructions, and is itself sent on", async (t) => {
+  const { computer, model } = await ready(t);
+  await guard(computer, "keys", "--on", "input", "--action", "redact");
+  await guard(computer, "question", "Is it rude?", "--on", "input", "--action", "redact", ...CHECKER);
+  model.otherwise = (response, call) =>
+    (call.body.model === "checker" ? judging("dolt") : say("Noted."))(response, call);
+  const { events, thread } = await ask(computer, "--instructions", `Use ${KEY}, you dolt`, "Hi");
+  assert.equal(ofType(events, "guardrail").length, 2);
+  const shown = await computer.bobbin("thread", "show", thread);
+  assert.match(shown, /redacted the extra instructions for the model[^]*kept the extra instructions from the model/);
+  await ask(computer, "--thread", thread, "More");
+  assert.match(String(model.calls.at(-1).bytes), /Noted/);
+  assert.doesNotMatch(sentTo(model, "test-model"), /sk-proj|dolt/);
+});
+
 test("rules hold below a consultation, and after a handoff that waits for an approval", async (t) => {
   const { computer, model, folder } = await workshop(t, ["read_file"], { env: `K=${KEY}\n` });
   await addAgent(computer, "Reader", "--tool", "read_file");

@@ -219,6 +219,33 @@ test("a consulted agent asks before it reads what its caller could not", async (
   assert.deepEqual([ofType(inner, "approval_required").length, outputs(inner)], [1, []]);
 });
 
+test("a consulted agent asks before a search that its caller could not make, and may read the clock", async (t) => {
+  const { computer, model, consult } = await consulting(t, { inner: giving("web_search", "current_time") });
+  await computer.bobbin("search", "set", "searxng", "--url", model.url);
+  model.will(consult("find"), calls(["current_time"], ["web_search", { query: "a secret" }]));
+  const { inner } = await tree(computer, "ask", "Go");
+  assert.deepEqual(
+    [ofType(inner, "approval_required").map(({ name }) => name), outputs(inner).length],
+    [["web_search"], 1],
+  );
+});
+
+test("a model and an effort for one message hold until a handoff, and stay in the record", async (t) => {
+  const { computer, model } = await ready(t);
+  await addAgent(computer, "Second");
+  await computer.bobbin("agent", "edit", "Helper", "--handoff", "Second");
+  model.will(calls(["transfer_to_second"]), say("Mine."));
+  const { run } = await ask(computer, "--once", "--provider", "local", "--model", "other", "--effort", "high", "Go");
+  assert.deepEqual(
+    model.calls.map(({ body }) => [body.model, body.reasoning_effort]),
+    [
+      ["other", "high"],
+      ["second", undefined],
+    ],
+  );
+  assert.match(await computer.bobbin("run", "show", run), /other, until the handoff\n.*high, until the handoff/);
+});
+
 test("Stop, a crash and a budget each end the whole tree, and a cycle ends at its depth", async (t) => {
   const { computer, model, consult } = await consulting(t);
   const statuses = () => computer.sql("SELECT status FROM runs ORDER BY key DESC LIMIT 2").split("\n");
@@ -328,7 +355,7 @@ test("overrides hold for one message, and its run records them, its events and i
   );
 
   await follow(computer, "ask", "--thread", thread, "Plain");
-  assert.deepEqual([model.calls[2].body.model, model.calls[2].body.reasoning_effort], ["test-model", undefined]);
+  assert.deepEqual([model.calls[2].body.model, model.calls[2].body.reasoning_effort], ["second", undefined]);
   const { days, models } = await computer.json("usage", "--days", "7");
   assert.deepEqual(
     [days.length, days.at(-1)[1].usage.input, models.map(([name]) => name)],

@@ -1,7 +1,13 @@
 import { call, coalesced } from "../api/call";
 import type { Attachment, Failure, FileSource, Overrides, ProjectId, Recipient, Sent, ThreadId } from "../api/types";
 
-export const noOverrides = (): Overrides => ({ agent: null, model: null, effort: null, instructions: "" });
+export const noOverrides = (): Overrides => ({
+  agent: null,
+  model: null,
+  effort: null,
+  instructions: "",
+  handed_over: false,
+});
 
 /** What the user is writing in one thread, saved as they type. */
 export class Draft {

@@ -103,8 +103,9 @@
         {#if overrides.effort || overrides.model || overrides.instructions}
           <section>
             <h3 class="label">For this message</h3>
-            {#if overrides.model}<p class="small">{overrides.model.model}</p>{/if}
-            {#if overrides.effort}<p class="small">{EFFORTS[overrides.effort]} effort</p>{/if}
+            {const until = $derived(overrides.handed_over ? ", until the handoff" : "")}
+            {#if overrides.model}<p class="small">{overrides.model.model}{until}</p>{/if}
+            {#if overrides.effort}<p class="small">{EFFORTS[overrides.effort]} effort{until}</p>{/if}
             <p class="small" dir="auto">{overrides.instructions}</p>
           </section>
         {/if}

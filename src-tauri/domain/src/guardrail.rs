@@ -92,6 +92,12 @@ impl Mark {
         self.rule.action == GuardAction::Block
     }
 
+    /// For text that went along with the user's message, and is no message itself.
+    pub fn about(self, text: &str) -> Self {
+        let did = if self.withholds() { format!("kept {text} from") } else { format!("redacted {text} for") };
+        Self { sentence: format!("The guardrail “{}” {did} the model.", self.rule.name()), ..self }
+    }
+
     /// A question cannot point at a part of a message.
     pub fn withholds(&self) -> bool {
         self.stage == Stage::Input && (self.blocks() || self.rule.check == Check::Question)

@@ -115,7 +115,7 @@ impl Message {
 
     /// Whether an input guardrail keeps all of it from models, and not only what matched.
     pub fn is_withheld(&self) -> bool {
-        self.marks().any(Mark::withholds)
+        self.role == Role::User && self.marks().any(Mark::withholds)
     }
 
     pub fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {

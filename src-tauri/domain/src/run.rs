@@ -126,6 +126,17 @@ pub struct Overrides {
     pub effort: Option<Effort>,
     /// Follow the agent's own.
     pub instructions: String,
+    /// Whether another agent has taken over since, for whom only the instructions hold.
+    pub handed_over: bool,
+}
+
+impl Overrides {
+    pub fn in_force(&self) -> Self {
+        match self.handed_over {
+            true => Self { instructions: self.instructions.clone(), ..Self::default() },
+            false => self.clone(),
+        }
+    }
 }
 
 /// What a run may use. The tokens include those of the agents that it consults.

@@ -63,7 +63,7 @@ impl Engine {
         let mut thread = idle_thread(&mut writer, &place.thread).await?;
         let question = question_at(&mut writer, place.segment, place.depth).await?;
         let mut overrides = match writer.message(id).await?.run_id {
-            Some(run) => writer.run(&run).await.map(|run| run.overrides).unwrap_or_default(),
+            Some(run) => writer.run(&run).await.map(|run| run.overrides.in_force()).unwrap_or_default(),
             None => Overrides::default(),
         };
         thread.branch = writer.fork(place.segment, question.depth + 1).await?;

@@ -200,7 +200,7 @@ impl Engine {
         if let Some(last) = last.filter(|last| run.status == RunStatus::Failed && failed(last)) {
             writer.save_message(&Message { status: MessageStatus::Abandoned, ..last }).await?;
         }
-        Ok(self.start_runs(writer, thread, Cause::Resumes(run.id), run.overrides).await?.remove(0))
+        Ok(self.start_runs(writer, thread, Cause::Resumes(run.id), run.overrides.in_force()).await?.remove(0))
     }
 
     /// Stops a run, whichever process has it, and returns it once it has ended.

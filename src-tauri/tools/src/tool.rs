@@ -64,11 +64,6 @@ impl Tool {
         }
     }
 
-    /// Whether it is one of those that ask unless the user has said otherwise.
-    pub fn usually_asks(&self) -> bool {
-        !matches!(self.kind, Kind::BuiltIn(tool) if tool.default_approval == bobbin_domain::Approval::Allow)
-    }
-
     /// Compiles the schema, once.
     pub fn warm_up(&self) -> Option<&Validator> {
         self.validator.get_or_init(|| jsonschema::validator_for(&self.spec.parameters).ok()).as_ref()

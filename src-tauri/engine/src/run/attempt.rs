@@ -1,6 +1,6 @@
 //! One request to the model, from the wire to the finished message.
 
-use bobbin_domain::{Author, Role, Stage, Step, StepKind, StepStatus, Usage};
+use bobbin_domain::{Author, Part, Role, Stage, Step, StepKind, StepStatus, Usage};
 use bobbin_domain::{Delta, Error, ErrorCode, Image, IncompleteReason, Message, MessageStatus, Result, Spend};
 use bobbin_providers::{Finish, ModelError, ModelEvent, Request};
 use bobbin_store::{Durability, Writer};
@@ -56,6 +56,7 @@ impl Runner {
         let events = futures_util::stream::iter(first.flatten()).chain(events).boxed();
 
         let mut recording = Recording::new(&self.journal.run, step);
+        recording.message.parts.extend(self.marks_aside.iter().cloned().map(Part::Guarded));
         // Text in a pipe could not be taken back if it missed its schema.
         recording.is_held = is_checked || self.spec.generation.output_schema.is_some() && patience.text_is_final;
         let mut close = self.listen(events, &mut recording, patience).await?;
@@ -180,6 +181,7 @@ impl Runner {
             Close::Finished(_) => {
                 recording.store(&mut writer, &mut self.journal).await?;
                 self.journal.run.turns += 1;
+                self.marks_aside.clear();
             }
             Close::Failed(setback) => recording.step.error = Some(setback.error().clone()),
             Close::Stopped => {}

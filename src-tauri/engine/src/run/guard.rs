@@ -14,6 +14,10 @@ fn withhold(message: &mut Message) {
     message.parts.push(Part::Text { text: WITHHELD.into() });
 }
 
+fn fail_if_blocked(marks: &[Mark]) -> Result<()> {
+    marks.iter().find(|mark| mark.blocks()).map_or(Ok(()), |mark| Err(mark.error()))
+}
+
 /// These rules as another agent follows them. A question is still put to its owner's `model`.
 pub(super) fn passed_on<'a>(
     rules: impl IntoIterator<Item = &'a Guardrail>,
@@ -36,11 +40,22 @@ impl Runner {
     /// Makes the messages fit to be sent. If they `end_with_question`, a block of that fails the run.
     pub(super) async fn screen(&mut self, mut messages: Vec<&mut Message>, end_with_question: bool) -> Result<()> {
         let question = messages.iter().rposition(|message| message.role == Role::User).filter(|_| end_with_question);
+        let marks = self.sift_input(&mut messages, question).await?;
+        for (message, marks) in messages.iter().zip(&marks).filter(|(message, _)| message.role == Role::User) {
+            if !message.marks().eq(marks) {
+                self.save_marks(message, marks).await?;
+            }
+        }
+        question.map_or(Ok(()), |index| fail_if_blocked(&marks[index]))
+    }
+
+    /// Returns the rules that act on each message.
+    async fn sift_input(&mut self, messages: &mut [&mut Message], question: Option<usize>) -> Result<Vec<Vec<Mark>>> {
         let mut marks = vec![Vec::new(); messages.len()];
         for (index, message) in messages.iter_mut().enumerate() {
             // A block of the question is decided anew: the user may have changed the rule, or the agent.
             let holds = |mark: &&Mark| mark.stage == Stage::Input && !(mark.blocks() && Some(index) == question);
-            marks[index] = message.marks().filter(holds).cloned().collect();
+            marks[index] = message.marks().filter(|_| message.role == Role::User).filter(holds).cloned().collect();
             let earlier: Vec<_> = marks[index].iter().map(|mark| mark.rule.clone()).collect();
             if marks[index].iter().any(Mark::withholds) {
                 withhold(message);
@@ -67,23 +82,35 @@ impl Runner {
                 withhold(messages[index]);
             }
         }
-        for (message, marks) in messages.iter_mut().zip(&marks).filter(|(message, _)| message.role == Role::User) {
-            if !message.marks().eq(marks) {
-                self.save_marks(message, marks).await?;
-            }
-            if marks.iter().any(Mark::blocks) {
+        for (message, marks) in messages.iter_mut().zip(&marks) {
+            if message.role == Role::User && marks.iter().any(Mark::blocks) {
                 withhold(message);
             }
         }
-        question
-            .and_then(|index| marks[index].iter().find(|mark| mark.blocks()))
-            .map_or(Ok(()), |mark| Err(mark.error()))
+        Ok(marks)
     }
 
-    /// For text that goes along with the user's message. If it `is_typed`, a block fails the run.
-    pub(super) async fn screen_text(&mut self, text: String, is_typed: bool) -> Result<String> {
-        let mut message = Message::new(Role::User, text);
-        self.screen(vec![&mut message], is_typed).await.map(|()| message.text())
+    /// For text that goes along with the user's message. The next answer says which rules acted on `what`.
+    pub(super) async fn screen_aside(&mut self, message: &mut Message, what: &str) -> Result<Vec<Mark>> {
+        let marks = self.sift_input(&mut [message], None).await?.remove(0);
+        let marks: Vec<_> = marks.into_iter().map(|mark| mark.about(what)).collect();
+        for mark in &marks {
+            if !self.marks_aside.contains(mark) {
+                self.journal.tell(mark.into());
+                self.marks_aside.push(mark.clone());
+            }
+        }
+        self.journal.show();
+        Ok(marks)
+    }
+
+    /// The user typed them, so a block fails the run.
+    pub(super) async fn screen_extra_instructions(&mut self) -> Result<String> {
+        let mut extra = Message::new(Role::User, self.journal.run.overrides.instructions.clone());
+        if !extra.text().trim().is_empty() {
+            fail_if_blocked(&self.screen_aside(&mut extra, "the extra instructions").await?)?;
+        }
+        Ok(extra.text())
     }
 
     /// The agent's own rules, those of its callers, and the input rules of those who had the run before it.
@@ -110,8 +137,7 @@ impl Runner {
 
     async fn save_marks(&mut self, message: &Message, marks: &[Mark]) -> Result<()> {
         let mut writer = self.engine.store.write(Durability::Process).await?;
-        // A summary is not stored as a message.
-        let Ok(mut stored) = writer.message(&message.id).await else { return Ok(()) };
+        let mut stored = writer.message(&message.id).await?;
         let is_lifted = |old: &Mark| old.blocks() && !marks.contains(old) && message.marks().any(|seen| seen == old);
         stored.parts.retain(|part| !matches!(part, Part::Guarded(old) if is_lifted(old)));
         for mark in marks.iter().filter(|mark| !message.marks().any(|seen| seen == *mark)) {

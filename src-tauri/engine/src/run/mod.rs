@@ -19,8 +19,8 @@ mod working;
 use std::panic::AssertUnwindSafe;
 
 use bobbin_domain::{
-    AgentId, AgentSpec, Error, ErrorCode, EventKind, IncompleteReason, Message, Result, Run, RunStatus, Sieve, Spend,
-    Stage,
+    AgentId, AgentSpec, Error, ErrorCode, EventKind, IncompleteReason, Mark, Message, Result, Run, RunStatus, Sieve,
+    Spend, Stage,
 };
 use bobbin_store::{Durability, Writer};
 use futures_util::FutureExt;
@@ -53,6 +53,10 @@ pub struct Runner {
     toolbox: Toolbox,
     library: Library,
     sieve: Sieve,
+    /// As the input rules left them.
+    extra_instructions: String,
+    /// The rules that acted on text which is no message. The next answer carries them.
+    marks_aside: Vec<Mark>,
     /// The message whose tool calls are to be seen to next.
     pub calls: Option<Message>,
     /// An answer that missed its schema, and the word that the model is sent on it.
@@ -101,6 +105,8 @@ impl Runner {
             toolbox,
             library,
             sieve,
+            extra_instructions: String::new(),
+            marks_aside: Vec::new(),
             calls: None,
             correction: None,
             folder: None,
@@ -192,6 +198,7 @@ impl Runner {
         (self.toolbox.implied, self.library) = (library.tools(), library);
         self.gather_tools().await?;
         self.toolbox.warm_up();
+        self.extra_instructions = self.screen_extra_instructions().await?;
         Ok(model)
     }
 

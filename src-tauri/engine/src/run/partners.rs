@@ -1,6 +1,6 @@
 //! Other agents as tools: one that takes over the run, and one that is consulted in a run of its own.
 
-use bobbin_domain::{Agent, AgentSpec, Budget, CallState, EventKind, Handoff, Message, Outcome, Overrides, Recipient};
+use bobbin_domain::{Agent, AgentSpec, Budget, CallState, EventKind, Handoff, Message, Outcome, Recipient};
 use bobbin_domain::{Result, Role, Run, RunId, RunStatus, Stage, ToolCall, ToolResult, ToolSpec, limits};
 use bobbin_store::{ThreadChange, Writer};
 use serde_json::json;
@@ -153,8 +153,7 @@ impl Runner {
         let agent = crate::agents::agent_with_id(&mut writer, &to).await?;
         let run = &mut self.journal.run;
         (run.author, run.model) = author_of(&mut writer, &agent, None).await?;
-        run.overrides =
-            Overrides { instructions: std::mem::take(&mut run.overrides.instructions), ..Overrides::default() };
+        run.overrides.handed_over = true;
         run.budget = run.budget.within(Budget::of(&agent.spec.limits));
         self.lineage.set_budget(run.budget);
         writer.save_takeover(run).await?;

@@ -138,7 +138,7 @@ impl Toolbox {
         self.partners.iter().find(|partner| partner.tool.name == call.name).cloned()
     }
 
-    /// A tool that usually asks, or that reads the folder or the history, asks unless every caller may use it too.
+    /// A tool asks unless every caller may use it too. The clock, and the agent's own files, skills and notes, are free.
     fn is_beyond_a_caller(&self, tool: &Tool) -> bool {
         let name = &tool.spec.name;
         let keys = name
@@ -146,7 +146,7 @@ impl Toolbox {
             .map_or(vec![name.clone()], |(server, tool)| vec![format!("mcp:{server}/{tool}"), format!("mcp:{server}")]);
         self.callers.iter().any(|caller| match keys.iter().find_map(|key| caller.grant(key)) {
             Some(grant) => grant.approval != Approval::Allow,
-            None => tool.usually_asks() || tool.access() != Access::None || name == bobbin_tools::SEARCH_HISTORY.name,
+            None => name != bobbin_tools::CURRENT_TIME.name && !self.implied.contains(&name.as_str()),
         })
     }
 

@@ -6,6 +6,7 @@ mod read;
 mod recall;
 mod web;
 
+pub use current_time::CURRENT_TIME;
 pub use keepsakes::{FORGET, REMEMBER, USE_SKILL};
 pub use recall::{FILE_SEARCH, Recall, SEARCH_HISTORY};
 
@@ -79,7 +80,7 @@ static ALL: [&BuiltIn; 14] = [
     &FORGET,
     &FILE_SEARCH,
     &SEARCH_HISTORY,
-    &current_time::CURRENT_TIME,
+    &CURRENT_TIME,
 ];
 
 pub fn built_ins() -> impl Iterator<Item = &'static BuiltIn> {

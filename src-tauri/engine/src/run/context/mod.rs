@@ -95,8 +95,8 @@ impl Runner {
         }
         let (thread, branch) = (self.journal.run.thread_id.clone(), self.journal.run.branch);
         let passages = self.unasked_passages(model).await?;
-        let extra = self.screen_text(self.journal.run.overrides.instructions.clone(), true).await?;
-        let (tools, instructions) = (self.toolbox.specs(), self.instructions(model, extra));
+
+        let (tools, instructions) = (self.toolbox.specs(), self.instructions(model));
         let passage_tokens = passages.as_deref().map_or(0, estimate::text);
         let fixed = passage_tokens + estimate::text(&instructions) + tools.iter().map(estimate::tool).sum::<u64>();
         let mut reader = self.engine.store.read().await?;
@@ -119,7 +119,9 @@ impl Runner {
         let (generation, length_limit) = self.generation(model, &budgets, &selection);
         let is_least = selection.is_least();
         let mut summary = summary::as_message(&view, &room);
-        self.screen(summary.iter_mut().collect(), false).await?;
+        if let Some(summary) = &mut summary {
+            self.screen_aside(summary, "the summary").await?;
+        }
         let (left_out, has_summary) = (selection.left_out(), summary.is_some());
         let mut messages = arrange(selection, summary, paused);
         messages.extend(self.correction.iter().flatten().cloned());
@@ -149,10 +151,10 @@ impl Runner {
     }
 
     /// What changes least comes first, so that the service's cache keeps it.
-    fn instructions(&self, model: &Model, extra: String) -> String {
+    fn instructions(&self, model: &Model) -> String {
         let given = self.library.paragraphs(model, self.toolbox.uses_folder());
         let today = Timestamp::now().local("Today is %A, %Y-%m-%d.");
-        let last = [&self.toolbox.instructions, &today, &extra];
+        let last = [&self.toolbox.instructions, &today, &self.extra_instructions];
         let paragraphs = [&self.spec.instructions].into_iter().chain(&given).chain(last).map(|text| text.trim());
         paragraphs.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
     }
@@ -167,7 +169,9 @@ impl Runner {
         if found.sources.is_empty() {
             return Ok(None);
         }
-        Ok(Some(format!("<passages from=\"the files\">\n{}\n</passages>", self.screen_text(found.text, false).await?)))
+        let mut passages = Message::new(Role::User, found.text);
+        self.screen_aside(&mut passages, "passages of the files").await?;
+        Ok(Some(format!("<passages from=\"the files\">\n{}\n</passages>", passages.text())))
     }
 
     fn tell_unseen(&mut self, model: &Model, question: &Message, request: &Request) {
@@ -190,7 +194,7 @@ impl Runner {
     /// The agent's settings for this one call, and which limit an answer that is too long has then reached.
     fn generation(&self, model: &Model, budgets: &Budget, selection: &Selection) -> (Generation, IncompleteReason) {
         let mut generation = self.spec.generation.clone();
-        generation.effort = self.journal.run.overrides.effort.or(generation.effort);
+        generation.effort = self.journal.run.overrides.in_force().effort.or(generation.effort);
         let has_answered = selection.recent.last().is_some_and(|last| last.role == Role::Assistant);
         if has_answered && generation.tool_choice != ToolChoice::None {
             generation.tool_choice = ToolChoice::Auto;
