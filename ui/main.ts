@@ -20,6 +20,7 @@ import { toasts } from "./kit/toasts.svelte";
 // A command that fails with no place of its own to say so is still never silent.
 addEventListener("unhandledrejection", (event) => toasts.fail(failureOf(event.reason)));
 
+onUpdate((update) => update.kind === "trouble" && toasts.fail(update.failure));
 onUpdate(
   (update) =>
     update.kind === "run" &&

@@ -36,7 +36,7 @@ pub async fn perform(terminal: &mut Terminal, addressee: Addressee) -> Result<Ex
                 (next.thread, next.recipient, next.attachments, status) = (Some(thread), None, Vec::new(), ended)
             }
             // The line is still in the editor's history.
-            Err(error) if interactive && error.code != ErrorCode::Storage => {
+            Err(error) if interactive && !matches!(error.code, ErrorCode::Storage | ErrorCode::DamagedData) => {
                 output::note(format_args!("error: {error}"))
             }
             Err(error) => return Err(error),

@@ -21,6 +21,7 @@ mod printer;
 mod progress;
 mod project;
 mod provider;
+mod recover;
 mod run;
 mod run_sheet;
 mod search;
@@ -118,6 +119,8 @@ enum Noun {
     },
     /// Add all that a backup holds, and list what to reconnect
     Restore(transfer::Restore),
+    /// Go back to an automatic backup, when the history is damaged
+    Recover(recover::Arguments),
     /// Show what takes the space, and give some back
     Storage(storage::Arguments),
     /// Show tokens and cost by day, agent and model
@@ -162,6 +165,9 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
     let text_is_final = !format.is_json() && !std::io::stdout().is_terminal();
     let home = Home::locate()?;
     home.log_panics();
+    if let Noun::Recover(arguments) = noun {
+        return recover::perform(&home, arguments).await.map(|()| ExitCode::SUCCESS);
+    }
     let (engine, notices) = Engine::open(home, Host::Terminal { raw: format.raw, text_is_final }).await?;
     #[cfg(unix)]
     tokio::spawn(keyboard::wind_up_on_signal(engine.clone()));
@@ -190,11 +196,16 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
         Noun::Restore(arguments) => transfer::restore(&mut terminal, arguments).await.map(done),
         Noun::Storage(arguments) => storage::perform(&engine, arguments).await.map(done),
         Noun::Settings(arguments) => settings::perform(&engine, arguments).await.map(done),
-        Noun::Completions { .. } => unreachable!("printed above"),
+        Noun::Completions { .. } | Noun::Recover(_) => unreachable!("these need no engine"),
     };
     // Last, so that it never delays an answer.
     if has_chatted {
         let _otherwise_the_next_search_catches_up = engine.index_some().await;
+        if let Err(error) = engine.back_up_if_due().await
+            && error.code == ErrorCode::DamagedData
+        {
+            output::note(format_args!("warning: {error}"));
+        }
     }
     if let (Ok(_), Err(error)) = (&outcome, engine.take_out_trash().await) {
         output::note(format_args!("warning: {error}"));

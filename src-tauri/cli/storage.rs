@@ -5,7 +5,7 @@ use crate::{input, output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// First give back the space of requests, undo, caches or unused
+    /// First give back the space of requests, undo, caches, unused, backups or set_aside
     #[arg(long, value_name = "WHAT", value_parser = input::word::<Clutter>)]
     clear: Vec<Clutter>,
     #[arg(long)]

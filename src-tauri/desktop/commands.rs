@@ -14,14 +14,17 @@ use crate::shell::{self, Shell};
 use crate::{dialogs, opening, transfer};
 
 macro_rules! commands {
-    (|$app:ident, $engine:ident| $($name:ident($($argument:ident: $type:ty),*) -> $reply:ty = $body:expr;)*) => {
+    (@engine $app:ident $engine:ident) => { let $engine = $app.state::<Shell>().engine()?; let _ = &$engine; };
+    (@engine $app:ident $engine:ident without_engine) => {};
+    (|$app:ident, $engine:ident| $($(#[$needs:ident])? $name:ident($($argument:ident: $type:ty),*) -> $reply:ty = $body:expr;)*) => {
         $(
             #[tauri::command(rename_all = "snake_case")]
             async fn $name($app: AppHandle, $($argument: $type),*) -> Result<$reply> {
-
-                let $engine = $app.state::<Shell>().engine()?;
-                let reply: Result<$reply> = async { $body }.await;
-                reply.inspect_err(|error| $engine.home().log(stringify!($name), Some(error.code)))
+                let reply: Result<$reply> = async {
+                    commands!(@engine $app $engine $($needs)?);
+                    $body
+                }.await;
+                reply.inspect_err(|error| $app.state::<Shell>().home.log(stringify!($name), Some(error.code)))
             }
         )*
 
@@ -168,6 +171,10 @@ commands! {
     stale_threads(days: u32) -> Vec<Thread> = engine.stale_threads(days).await;
     storage() -> Storage = engine.storage().await;
     clear(clutter: Clutter) -> () = engine.clear(clutter).await;
+    #[without_engine]
+    automatic_backups() -> Vec<AutomaticBackup> = Ok(app.state::<Shell>().home.automatic_backups());
+    #[without_engine]
+    recover(from: Option<Timestamp>) -> () = shell::recover(&app, from).await;
 
     add_project(name: String) -> Project = engine.save_project(Project::named(name), true).await;
     save_project(project: Project) -> Project = engine.save_project(project, false).await;

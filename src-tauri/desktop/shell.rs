@@ -1,14 +1,15 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use bobbin_domain::{MessageId, Result, ThreadId};
+use bobbin_domain::{MessageId, Result, ThreadId, Timestamp};
 use bobbin_engine::{Engine, Home, Host, Notices, Presenter, Update};
 use tauri::{AppHandle, Emitter, Manager};
 
 /// What the commands share.
 pub struct Shell {
     /// A history that cannot be opened is explained in the window, by every command.
-    engine: Result<Engine>,
+    engine: Mutex<Result<Engine>>,
+    pub home: Home,
     notices: Mutex<Option<Notices>>,
     presenter: Mutex<Presenter>,
     asked_thread: Mutex<Option<ThreadId>>,
@@ -21,14 +22,19 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+async fn open_engine(home: &Home) -> (Result<Engine>, Option<Notices>) {
+    match Engine::open(home.clone(), Host::Window).await {
+        Ok((engine, notices)) => (Ok(engine), Some(notices)),
+        Err(error) => (Err(error), None),
+    }
+}
+
 impl Shell {
     pub fn open(home: Home, asked_thread: Option<ThreadId>) -> Self {
-        let (engine, notices) = match tauri::async_runtime::block_on(Engine::open(home, Host::Window)) {
-            Ok((engine, notices)) => (Ok(engine), Some(notices)),
-            Err(error) => (Err(error), None),
-        };
+        let (engine, notices) = tauri::async_runtime::block_on(open_engine(&home));
         Self {
-            engine,
+            engine: engine.into(),
+            home,
             notices: notices.into(),
             presenter: Mutex::default(),
             asked_thread: asked_thread.into(),
@@ -38,7 +44,7 @@ impl Shell {
     }
 
     pub fn engine(&self) -> Result<Engine> {
-        self.engine.clone()
+        lock(&self.engine).clone()
     }
 
     pub fn keep_dropped(&self, files: Vec<PathBuf>) {
@@ -81,6 +87,19 @@ pub fn forward_notices(app: AppHandle) {
             present(&app, |presenter| batch.drain(..).map(|notice| presenter.present(notice)).collect());
         }
     });
+}
+
+/// The engine is closed meanwhile, and opened again whatever the outcome.
+pub async fn recover(app: &AppHandle, from: Option<Timestamp>) -> Result<()> {
+    let shell = app.state::<Shell>();
+    if let Ok(engine) = shell.engine() {
+        engine.close().await;
+    }
+    let recovered = shell.home.recover(from).await;
+    let (engine, notices) = open_engine(&shell.home).await;
+    (*lock(&shell.engine), *lock(&shell.notices)) = (engine, notices);
+    forward_notices(app.clone());
+    recovered.map(drop)
 }
 
 pub fn follow(app: &AppHandle, message: MessageId, part: usize) {

@@ -8,7 +8,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use webkit2gtk::glib::ObjectType;
-use webkit2gtk::{Settings, SettingsExt, UserContentManagerExt, WebContextExt, WebView, WebViewExt, gio, glib};
+use webkit2gtk::{
+    Settings, SettingsExt, UserContentManagerExt, WebContextExt, WebProcessTerminationReason, WebView, WebViewExt, gio,
+    glib,
+};
 
 /// How long a preview may keep the page from answering.
 const STUCK_SECONDS: u32 = 8;
@@ -89,6 +92,17 @@ fn switch_off(settings: &Settings, name: &CStr) {
         }
         webkit_feature_list_unref(list);
     }
+}
+
+/// Runs belong to the engine, so a new page picks up where the old one was.
+pub fn reload_after_crashes(webview: &WebView) {
+    webview.connect_web_process_terminated(|webview, reason| {
+        if reason != WebProcessTerminationReason::TerminatedByApi {
+            let webview = webview.clone();
+            // A page that crashes at once must not take the computer with it.
+            glib::timeout_add_local_once(Duration::from_secs(1), move || webview.reload());
+        }
+    });
 }
 
 /// While `watching`, asks the page for a sign of life every second, and replaces its process if none comes.

@@ -36,6 +36,7 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
     #[cfg(target_os = "linux")]
     window.with_webview(|webview| {
         crate::webkit::seal(&webview.inner());
+        crate::webkit::reload_after_crashes(&webview.inner());
         crate::webkit::check_spelling(&webview.inner());
     })?;
     Ok(())

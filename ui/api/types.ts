@@ -61,6 +61,8 @@ file: string | null, media_type: string, bytes: number, };
  */
 export type Author = { revision: RevisionId, agent: string, colour: Colour, provider: string, model: string, };
 
+export type AutomaticBackup = { made_at: Timestamp, bytes: number, };
+
 /**
  * What the user agrees to in restoring.
  */
@@ -111,9 +113,9 @@ export type Check = "keys" | "cards" | "pattern" | "question";
 export type ClipFormat = "markdown" | "rich_text";
 
 /**
- * What can go without any message or file being lost.
+ * What can go without any message or file of the present history being lost.
  */
-export type Clutter = "requests" | "undo" | "caches" | "unused";
+export type Clutter = "requests" | "undo" | "caches" | "unused" | "backups" | "set_aside";
 
 export type Colour = "indigo" | "teal" | "rust" | "plum" | "blue" | "green" | "rose" | "slate";
 
@@ -185,7 +187,7 @@ export type Effort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | 
 /**
  * What went wrong, at the grain at which a host offers a remedy.
  */
-export type ErrorCode = "invalid_input" | "not_found" | "name_taken" | "not_set_up" | "thread_busy" | "wrong_status" | "storage" | "newer_data" | "keyring_unavailable" | "key_missing" | "unauthorized" | "unknown_model" | "wrong_url" | "unreachable" | "certificate" | "timeout" | "rate_limit_exceeded" | "quota_exhausted" | "context_overflow" | "invalid_prompt" | "server_error" | "broken_stream" | "tool_server" | "sign_in_needed" | "guardrail" | "invalid_output" | "cancelled" | "internal";
+export type ErrorCode = "invalid_input" | "not_found" | "name_taken" | "not_set_up" | "thread_busy" | "wrong_status" | "storage" | "newer_data" | "damaged_data" | "keyring_unavailable" | "key_missing" | "unauthorized" | "unknown_model" | "wrong_url" | "unreachable" | "certificate" | "timeout" | "rate_limit_exceeded" | "quota_exhausted" | "context_overflow" | "invalid_prompt" | "server_error" | "broken_stream" | "tool_server" | "sign_in_needed" | "guardrail" | "invalid_output" | "cancelled" | "internal";
 
 /**
  * Something that happened in a run, told after it was saved.
@@ -537,7 +539,11 @@ export type Overrides = { agent: AgentId | null, model: ModelRef | null, effort:
 /**
  * Follow the agent's own.
  */
-instructions: string, };
+instructions: string, 
+/**
+ * Whether another agent has taken over since, for whom only the instructions hold.
+ */
+handed_over: boolean, };
 
 export type OwnTool = { name: string, description: string, parameters: Array<Parameter>, target: Target, 
 /**
@@ -1302,7 +1308,7 @@ replaced: string | null, restored: Array<string>,
  */
 left: Array<string>, };
 
-export type Update = { "kind": "run", event: Event, patches: Array<Patch>, } | { "kind": "part", message_id: MessageId, part: number, html: string, } | { "kind": "thread", id: ThreadId, } | { "kind": "tools" } | { "kind": "progress", job: JobId, done: number, total: number, } | { "kind": "pulling", job: JobId, stage: PullStage, done: number, total: number, } | { "kind": "summoned", thread: ThreadId | null, } | { "kind": "everything" };
+export type Update = { "kind": "run", event: Event, patches: Array<Patch>, } | { "kind": "part", message_id: MessageId, part: number, html: string, } | { "kind": "thread", id: ThreadId, } | { "kind": "tools" } | { "kind": "progress", job: JobId, done: number, total: number, } | { "kind": "pulling", job: JobId, stage: PullStage, done: number, total: number, } | { "kind": "summoned", thread: ThreadId | null, } | { "kind": "trouble", failure: Failure, } | { "kind": "everything" };
 
 /**
  * Tokens as a service counted them.
@@ -1395,6 +1401,8 @@ export type Commands = {
   stale_threads: { arguments: [{ days: number }], reply: Array<Thread> },
   storage: { arguments: [], reply: Storage },
   clear: { arguments: [{ clutter: Clutter }], reply: null },
+  automatic_backups: { arguments: [], reply: Array<AutomaticBackup> },
+  recover: { arguments: [{ from: Timestamp | null }], reply: null },
   add_project: { arguments: [{ name: string }], reply: Project },
   save_project: { arguments: [{ project: Project }], reply: Project },
   remove_project: { arguments: [{ id: ProjectId }], reply: null },

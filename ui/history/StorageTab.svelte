@@ -10,6 +10,7 @@
   import Problem from "../kit/Problem.svelte";
   import { trash } from "../thread/actions";
   import EraseDialog from "./EraseDialog.svelte";
+  import Recovery from "./Recovery.svelte";
   import Retention from "./Retention.svelte";
   import { backUp, restoreBackup } from "./transfers";
 
@@ -34,6 +35,11 @@
       <button class="button" onclick={backUp}>Back up everything…</button>
     </div>
   </div>
+</section>
+
+<section class="section" aria-label="Automatic backups">
+  <h2 class="label">Automatic backups</h2>
+  {#key clearing}<Recovery />{/key}
 </section>
 
 <Retention />

@@ -17,6 +17,7 @@ pub enum ErrorCode {
     WrongStatus,
     Storage,
     NewerData,
+    DamagedData,
     KeyringUnavailable,
     KeyMissing,
     /// The service refused the key.

@@ -3,7 +3,7 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bobbin_access::{Http, Keys};
-use bobbin_domain::{Event, EventKind, JobId, OwnerId, Result, RunId, ThreadId};
+use bobbin_domain::{Error, Event, EventKind, JobId, OwnerId, Result, RunId, ThreadId};
 use bobbin_inference::{Models, Stage};
 use bobbin_store::{Durability, Store, Writer};
 use tokio::sync::{mpsc, watch};
@@ -49,6 +49,8 @@ pub enum Notice {
         done: u64,
         total: u64,
     },
+    /// Work that nobody asked for has met something that the user has to hear of.
+    Trouble(Error),
     /// Anything may have changed, for example because another process wrote.
     Everything,
 }
@@ -69,8 +71,7 @@ pub struct Shared {
     pub(crate) closing: CancellationToken,
     /// Ticks whenever a run or a queue may have changed, here or in another process.
     pub(crate) changes: watch::Sender<()>,
-    /// One erase at a time: each rewrites the database.
-    pub(crate) erasing: tokio::sync::Mutex<()>,
+
     notices: mpsc::UnboundedSender<Notice>,
     local: Mutex<Local>,
 }
@@ -116,7 +117,7 @@ impl Engine {
             tasks: TaskTracker::new(),
             closing: CancellationToken::new(),
             changes: watch::Sender::new(()),
-            erasing: tokio::sync::Mutex::default(),
+
             notices,
             local: Mutex::default(),
         }));

@@ -34,6 +34,11 @@ impl Home {
         self.0.join("bobbin.db")
     }
 
+    /// For databases that a backup has replaced.
+    pub(crate) fn set_aside(&self) -> PathBuf {
+        self.0.join("set-aside")
+    }
+
     pub(crate) fn owners(&self) -> PathBuf {
         self.0.join("owners")
     }

@@ -121,7 +121,7 @@ impl Engine {
         for number in number.map_or_else(|| all.collect(), |number| vec![number]) {
             writer.change_note(agent, number, None).await?;
         }
-        writer.begin_scrubbing().await?;
+        writer.begin_erasing_notes().await?;
         writer.commit().await?;
         self.finish_erasing().await
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bobbin_domain::{Event, EventKind, JobId, MessageId, ThreadId, limits, trimmed};
+use bobbin_domain::{Error, Event, EventKind, JobId, MessageId, ThreadId, limits, trimmed};
 use bobbin_render::{Live, Patch};
 use serde::Serialize;
 use ts_rs::TS;
@@ -42,6 +42,9 @@ pub enum Update {
     Summoned {
         thread: Option<ThreadId>,
     },
+    Trouble {
+        failure: Error,
+    },
     Everything,
 }
 
@@ -64,6 +67,7 @@ impl Presenter {
             Notice::Tools => return Update::Tools,
             Notice::Progress { job, done, total } => return Update::Progress { job, done, total },
             Notice::Pulling { job, stage, done, total } => return Update::Pulling { job, stage, done, total },
+            Notice::Trouble(failure) => return Update::Trouble { failure },
             Notice::Everything => return Update::Everything,
         };
         let mut patches = Vec::new();

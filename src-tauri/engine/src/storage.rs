@@ -14,7 +14,7 @@ use crate::{Engine, Notice};
 const LARGEST: usize = 10;
 const NAMED_FILES: usize = 8;
 
-/// What can go without any message or file being lost.
+/// What can go without any message or file of the present history being lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Clutter {
@@ -22,6 +22,8 @@ pub enum Clutter {
     Undo,
     Caches,
     Unused,
+    Backups,
+    SetAside,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -67,9 +69,11 @@ impl Engine {
                 (id, ["files", "undo", "scratch"].map(|name| size_of(&folder.join(name))))
             };
             let own: Vec<_> = folders_in(&home.threads()).into_iter().map(own).collect();
-            Ok((own, size_of(&home.path().join("python")), size_of(&home.window()), size_of(&home.models())))
+            let others = [home.path().join("python"), home.window(), home.models(), home.set_aside()];
+            Ok((own, others.map(|folder| size_of(&folder))))
         });
-        let (own, python, window, models) = measuring.await?;
+        let (own, [python, window, models, set_aside]) = measuring.await?;
+        let backups = self.home().automatic_backups().iter().map(|backup| backup.bytes).sum();
         let [private, undo, scratch] = [0, 1, 2].map(|kind| own.iter().map(|(_, sizes)| sizes[kind]).sum::<u64>());
         own.into_iter().for_each(|(id, sizes)| *by_thread.entry(id).or_default() += sizes.iter().sum::<u64>());
 
@@ -90,6 +94,16 @@ impl Engine {
                 )),
             ),
             ("Python packages and caches", python + scratch, Some((Clutter::Caches, "Commands download them again."))),
+            (
+                "Automatic backups",
+                backups,
+                Some((Clutter::Backups, "Until the next is made, a damaged history cannot be recovered.")),
+            ),
+            (
+                "Replaced databases",
+                set_aside,
+                Some((Clutter::SetAside, "What they hold beyond the backup that replaced them is lost.")),
+            ),
             ("Unused room", sizes.unused, Some((Clutter::Unused, "Nothing is lost."))),
         ];
         let shares = Vec::from(shares.map(|(title, bytes, clutter)| Share { title, bytes, clutter }));
@@ -105,7 +119,9 @@ impl Engine {
 
     pub async fn clear(&self, clutter: Clutter) -> Result<()> {
         let (mut writer, mut folders) = (self.write().await?, Vec::new());
-        if clutter != Clutter::Unused && !writer.live_runs().await?.is_empty() {
+        if matches!(clutter, Clutter::Requests | Clutter::Undo | Clutter::Caches)
+            && !writer.live_runs().await?.is_empty()
+        {
             return Err(Error::new(
                 ErrorCode::ThreadBusy,
                 "An agent is at work, and may need this. Wait for it, or stop it.",
@@ -115,21 +131,26 @@ impl Engine {
             match clutter {
                 Clutter::Undo => writer.forget_undo(&id).await.map(|()| folders.push(folder.join("undo")))?,
                 Clutter::Caches => folders.push(folder.join("scratch")),
-                Clutter::Requests | Clutter::Unused => {}
+                _ => {}
             }
         }
         match clutter {
             Clutter::Requests => writer.drop_requests().await?,
             Clutter::Unused => writer.drop_unused_files().await?,
             Clutter::Caches => folders.push(self.home().path().join("python")),
-            Clutter::Undo => {}
+            Clutter::SetAside => folders.push(self.home().set_aside()),
+            Clutter::Undo | Clutter::Backups => {}
         }
         writer.commit().await?;
         for folder in folders {
             self.home().remove(folder).await?;
         }
         self.notify(Notice::Everything);
-        if matches!(clutter, Clutter::Requests | Clutter::Unused) { self.store.compact().await } else { Ok(()) }
+        match clutter {
+            Clutter::Requests | Clutter::Unused => self.store.compact().await,
+            Clutter::Backups => self.store.backups().clear().await,
+            _ => Ok(()),
+        }
     }
 
     /// A sentence that names the files which are erased with these threads, or else with the trash. It may be empty.

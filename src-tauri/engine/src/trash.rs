@@ -71,7 +71,6 @@ impl Engine {
     }
 
     pub(crate) async fn finish_erasing(&self) -> Result<()> {
-        let _turn = self.erasing.lock().await;
         self.store.finish_erasing(|thread| self.home().remove(self.home().thread(&thread))).await
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use bobbin_domain::{OwnerId, Result, Run, RunStatus, Timestamp, limits};
+use bobbin_domain::{ErrorCode, OwnerId, Result, Run, RunStatus, Timestamp, limits};
 
 use crate::owner::Owner;
 use crate::run::{Ending, Journal};
@@ -12,6 +12,8 @@ const BUSY_POLL: Duration = Duration::from_millis(80);
 const IDLE_POLL: Duration = Duration::from_millis(750);
 /// For what changes with time alone: approvals expire, and the trash empties.
 const HOUSEKEEPING: Duration = Duration::from_secs(600);
+/// After the window opens, before it makes the day's backup.
+const SETTLING: Duration = Duration::from_secs(30);
 
 impl Engine {
     pub(crate) async fn start_watching(&self) -> Result<()> {
@@ -24,6 +26,12 @@ impl Engine {
             self.in_background(async move {
                 loop {
                     let _tried_again_next_time = (engine.take_out_trash().await, engine.store.index_all().await);
+                    tokio::time::sleep(SETTLING).await;
+                    if let Err(error) = engine.back_up_if_due().await
+                        && error.code == ErrorCode::DamagedData
+                    {
+                        engine.notify(Notice::Trouble(error));
+                    }
                     tokio::time::sleep(HOUSEKEEPING).await;
                 }
             });

@@ -344,7 +344,7 @@ CREATE TABLE spending (
     PRIMARY KEY (day, agent, provider, model)
 ) STRICT, WITHOUT ROWID;
 
--- An erase that has begun, of a thread or of what is left of a message. Whoever finds a row here finishes the job.
+-- An erase that has begun, of a thread, a message or notes. Whoever finds a row here finishes the job.
 CREATE TABLE erasures (
     id TEXT PRIMARY KEY
 ) STRICT;

@@ -18,7 +18,7 @@ impl<T> Stored<T> for sqlx::Result<T> {
             let advice = match code.map(|code| code & 0xff) {
                 Some(13) => "The disk is full, so Bobbin cannot save. Free some space and try again.",
                 Some(3 | 8 | 14) => "Bobbin may not write to its data folder. Check the folder's permissions.",
-                Some(11 | 26) => "Bobbin's database file is damaged, and was left as it is. Restore it from a backup.",
+                Some(11 | 26) => return crate::recovery::damaged().with_detail(error),
                 _ => "Bobbin could not read or save its history. Check the disk and its free space, and try again.",
             };
             Error::new(ErrorCode::Storage, advice).with_detail(error)
@@ -26,8 +26,25 @@ impl<T> Stored<T> for sqlx::Result<T> {
     }
 }
 
+impl<T> Stored<T> for std::io::Result<T> {
+    fn stored(self) -> Result<T> {
+        self.map_err(sqlx::Error::Io).stored()
+    }
+}
+
 pub fn not_found(what: &str, id: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::NotFound, format!("There is no {what} with the id {id}. It may have been deleted."))
+}
+
+pub trait Found<T> {
+    /// For when it is no failure that a thing is not there.
+    fn found(self) -> Result<Option<T>>;
+}
+
+impl<T> Found<T> for Result<T> {
+    fn found(self) -> Result<Option<T>> {
+        self.map(Some).or_else(|error| if error.code == ErrorCode::NotFound { Ok(None) } else { Err(error) })
+    }
 }
 
 pub trait Columns {

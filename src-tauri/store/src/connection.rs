@@ -1,13 +1,15 @@
+use std::fs::File;
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bobbin_domain::Result;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
-use sqlx::{Sqlite, SqliteConnection, SqlitePool, Transaction};
+use sqlx::{Connection, Sqlite, SqliteConnection, SqlitePool, Transaction};
 
 use crate::columns::Stored;
-use crate::migrate;
+use crate::{Backups, migrate, recovery, scrub};
 
 /// A busy writer delays; it must never fail a run. This is the longest wait that SQLite takes.
 const PATIENCE: Duration = Duration::from_millis(i32::MAX as u64);
@@ -19,6 +21,9 @@ const BUSY: [&str; 3] = ["5", "261", "517"];
 pub struct Store {
     pub(crate) writer: SqlitePool,
     readers: SqlitePool,
+    pub(crate) file: Arc<Path>,
+    /// While any process holds it, the file is not replaced.
+    in_use: Option<Arc<File>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +42,18 @@ pub struct Writer(Reader);
 
 impl Store {
     pub async fn open(file: &Path) -> Result<Self> {
+        let in_use = recovery::mark_in_use(file).map(Arc::new);
+        // SQLite would take it for a new one.
+        if !file.metadata().is_ok_and(|file| file.len() > 0) && !Backups::of(file).list().is_empty() {
+            return Err(recovery::damaged().with_detail("The file is missing or empty."));
+        }
+        Ok(Self { in_use, ..Self::connect(file).await? })
+    }
+
+    pub(crate) async fn connect(file: &Path) -> Result<Self> {
         let options = SqliteConnectOptions::new()
             .filename(file)
+            .vfs(scrub::file_system())
             .busy_timeout(PATIENCE)
             // Without these two, folded deltas and sorts leave copies of text that no erase reaches.
             .pragma("secure_delete", "ON")
@@ -52,9 +67,14 @@ impl Store {
                 .idle_timeout(None)
                 .max_lifetime(None)
         };
-        let writer = pool(1).connect_lazy_with(options.clone().create_if_missing(true));
-        migrate::bring_up_to_date(&writer, file).await?;
-        Ok(Self { writer, readers: pool(2).connect_lazy_with(options.pragma("query_only", "ON")) })
+        let writing = options.clone().create_if_missing(true).pragma("max_page_count", scrub::MOST_PAGES.to_string());
+        let writer = pool(1).connect_lazy_with(writing);
+        if let Err(error) = migrate::bring_up_to_date(&writer, file).await {
+            writer.close().await;
+            return Err(error);
+        }
+        let readers = pool(2).connect_lazy_with(options.pragma("query_only", "ON"));
+        Ok(Self { writer, readers, file: file.into(), in_use: None })
     }
 
     pub async fn read(&self) -> Result<Reader> {
@@ -91,6 +111,15 @@ impl Store {
     pub async fn close(&self) {
         self.readers.close().await;
         self.writer.close().await;
+        if let Some(in_use) = &self.in_use {
+            let _the_end_of_the_process_does_it_too = in_use.unlock();
+        }
+    }
+
+    /// For work that would keep the shared connections too long.
+    pub(crate) async fn own_connection(&self, patience: Option<Duration>) -> Result<SqliteConnection> {
+        let options = self.writer.connect_options().as_ref().clone().busy_timeout(patience.unwrap_or(PATIENCE));
+        SqliteConnection::connect_with(&options).await.stored()
     }
 }
 

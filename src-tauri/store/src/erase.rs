@@ -1,12 +1,14 @@
 //! Erasing is a recorded job, so that a crash in the middle leaves nothing half done.
 
+use std::path::Path;
 use std::time::Duration;
 
-use bobbin_domain::{Error, ErrorCode, Message, MessageStatus, Result, ThreadId, Timestamp};
+use bobbin_domain::{Error, ErrorCode, Message, MessageId, MessageStatus, Result, ThreadId, Timestamp};
 use sqlx::Connection;
+use sqlx::types::Json;
 
-use crate::columns::Stored;
-use crate::{Durability, Reader, Store, Writer};
+use crate::columns::{Found, Stored};
+use crate::{Durability, Reader, Store, ThreadChange, Writer};
 
 /// Each removes about 20 ms worth of rows, after which other writers get their turn.
 const BULK_STEPS: [&str; 3] = [
@@ -35,8 +37,16 @@ impl Reader {
 impl Writer {
     /// From here on the thread cannot be seen. [`Store::finish_erasing`] removes it.
     pub async fn begin_erasing(&mut self, thread: &ThreadId) -> Result<()> {
-        let query = sqlx::query("INSERT OR IGNORE INTO erasures VALUES (?)").bind(thread.as_str());
-        query.execute(self.db()).await.map(drop).stored()
+        self.note_erasure(thread.as_str()).await
+    }
+
+    /// Records that notes were deleted whose every trace is to go.
+    pub async fn begin_erasing_notes(&mut self) -> Result<()> {
+        self.note_erasure(ThreadId::generate().as_str()).await
+    }
+
+    async fn note_erasure(&mut self, id: &str) -> Result<()> {
+        sqlx::query("INSERT OR IGNORE INTO erasures VALUES (?)").bind(id).execute(self.db()).await.map(drop).stored()
     }
 
     /// Leaves a tombstone, and drops the summaries and the stored requests that may quote it.
@@ -61,7 +71,7 @@ impl Writer {
     .bind(message.id.as_str())
     .bind(message.created_at.0)
     .bind(message.depth).execute(self.db()).await.stored()?;
-        self.begin_scrubbing().await
+        self.note_erasure(message.id.as_str()).await
     }
 
     pub async fn begin_emptying_trash(&mut self, trashed_by: Timestamp) -> Result<()> {
@@ -71,19 +81,65 @@ impl Writer {
 }
 
 impl Store {
-    /// Returns once no byte of any thread that is being erased is left in the database or its log.
+    /// Returns once no byte of what is being erased is left in the database, its log or its automatic backups.
     /// `remove_files` does the same for what lies outside.
     pub async fn finish_erasing<F: Future<Output = Result<()>>>(
         &self,
         remove_files: impl Fn(ThreadId) -> F,
     ) -> Result<()> {
-        let query = sqlx::query_scalar("SELECT id FROM erasures");
-        let threads: Vec<String> = query.fetch_all(&self.writer).await.stored()?;
-        if threads.is_empty() {
+        if self.erasures().await?.is_empty() {
             return Ok(());
         }
-        for thread in &threads {
-            remove_files(thread.clone().into()).await?;
+        let backups = self.backups();
+        let _turn = backups.wait_for_turn().await?;
+        let ids = self.erasures().await?;
+        for id in &ids {
+            remove_files(id.clone().into()).await?;
+        }
+        self.erase_rows(&ids).await?;
+        backups.remove_partial()?;
+        for backup in backups.list() {
+            // Better one backup fewer than one that brings back what was erased.
+            if self.erase_in(&backups.file(backup.made_at), &ids).await.is_err() {
+                backups.remove(backup.made_at)?;
+            }
+        }
+        let done = "DELETE FROM erasures WHERE id IN (SELECT value FROM json_each(?))";
+        self.erase_step(done, &serde_json::json!(ids).to_string()).await.map(drop)
+    }
+
+    pub(crate) async fn erasures(&self) -> Result<Vec<String>> {
+        sqlx::query_scalar("SELECT id FROM erasures").fetch_all(self.read().await?.db()).await.stored()
+    }
+
+    /// Does to a backup what was done here.
+    async fn erase_in(&self, file: &Path, ids: &[String]) -> Result<()> {
+        let backup = Self::connect(file).await?;
+        let erasing = async {
+            let (mut here, mut writer) = (self.read().await?, backup.write(Durability::Disk).await?);
+            for id in ids.iter().map(|id| MessageId::from(id.clone())) {
+                let Some(place) = writer.place(&id).await.found()? else { continue };
+                let message = writer.message(&id).await?;
+                writer.begin_erasing_message(&place.thread, message).await?;
+                let title = here.thread(&place.thread).await.found()?.map(|thread| thread.title).unwrap_or_default();
+                writer.change_thread(&place.thread, &ThreadChange::Title(title)).await?;
+            }
+            let notes: Vec<_> = here.notes(None).await?.into_iter().map(|note| note.text).collect();
+            drop(here);
+            // What was still unsent then may have become what is erased now.
+            let strays = "DELETE FROM notes WHERE text NOT IN (SELECT value FROM json_each(?));
+                          DELETE FROM drafts; DELETE FROM queued_messages; DELETE FROM unsent_attachments";
+            sqlx::query(strays).bind(Json(notes)).execute(writer.db()).await.stored()?;
+            writer.commit().await?;
+            backup.erase_rows(ids).await
+        };
+        let erased = erasing.await;
+        backup.close().await;
+        erased
+    }
+
+    async fn erase_rows(&self, threads: &[String]) -> Result<()> {
+        for thread in threads {
             for step in BULK_STEPS {
                 while self.erase_step(step, thread).await? > 0 {
                     self.give_way().await;
@@ -102,23 +158,27 @@ impl Store {
         let strays = "DELETE FROM deltas WHERE message_id NOT IN (SELECT id FROM messages)";
         sqlx::query(strays).execute(writer.db()).await.stored()?;
         writer.commit().await?;
-        self.compact().await?;
-        let done = "DELETE FROM erasures WHERE id IN (SELECT value FROM json_each(?))";
-        self.erase_step(done, &serde_json::json!(threads).to_string()).await.map(drop)
+        self.merge_indexes().await?;
+        self.empty_log().await?;
+        // New rows fill the room that old ones left. Only much of it is worth a rewrite, and only if none waits.
+        let worth = "SELECT freelist_count * 2 > page_count AND NOT EXISTS (SELECT 1 FROM runs WHERE live)
+                     FROM pragma_freelist_count, pragma_page_count";
+        let is_worth: bool = sqlx::query_scalar(worth).fetch_one(self.read().await?.db()).await.stored()?;
+        if is_worth {
+            let _a_full_disk_must_not_fail_the_erase = self.compact().await;
+        }
+        Ok(())
     }
 
-    /// Gives back all the space that deleted rows took, and with it every trace of them.
+    /// Gives back all the space that deleted rows took. Nothing else is saved meanwhile.
     pub async fn compact(&self) -> Result<()> {
         self.merge_indexes().await?;
         // First, since the rewrite needs room on the disk, and is wasted while a reader holds on to the log.
         self.empty_log().await?;
-        // `secure_delete` clears a row where it is. A row that SQLite once moved to balance its pages may also be in
-        // the unused middle of the page that it came from, and only a rewrite reaches that. The copy that a rewrite
-        // goes through is an unnamed file in the home, since memory would have to hold the whole database.
-        let options = self.writer.connect_options().as_ref().clone();
-        let home = options.get_filename().with_file_name("").to_string_lossy().replace('\'', "''");
+        // The copy that a rewrite goes through is an unnamed file in the home: memory would have to hold it whole.
+        let home = self.file.with_file_name("").to_string_lossy().replace('\'', "''");
         let rewrite = format!("PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '{home}'; VACUUM");
-        let mut connection = sqlx::SqliteConnection::connect_with(&options).await.stored()?;
+        let mut connection = self.own_connection(None).await?;
         sqlx::raw_sql(sqlx::AssertSqlSafe(rewrite)).execute(&mut connection).await.stored()?;
         connection.close().await.stored()?;
         self.empty_log().await
@@ -134,8 +194,9 @@ impl Store {
 
     /// On a connection of its own that gives up quickly: while it waits for a reader, nobody can write.
     async fn empty_log(&self) -> Result<()> {
-        let options = self.writer.connect_options().as_ref().clone().busy_timeout(Duration::from_millis(50));
-        let mut connection = sqlx::SqliteConnection::connect_with(&options).await.stored()?;
+        let mut connection = self.own_connection(Some(Duration::from_millis(50))).await?;
+        // This one holds up nobody, and leaves little for the next.
+        sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(&mut connection).await.stored()?;
         for _ in 0..CHECKPOINT_TRIES {
             let checkpoint = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
             let busy: bool = checkpoint.fetch_one(&mut connection).await.stored()?;

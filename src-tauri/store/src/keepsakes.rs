@@ -78,9 +78,4 @@ impl Writer {
             _ => Ok(()),
         }
     }
-
-    /// Records that rows were deleted whose every trace is to go. [`crate::Store::finish_erasing`] sees to that.
-    pub async fn begin_scrubbing(&mut self) -> Result<()> {
-        self.begin_erasing(&ThreadId::generate()).await
-    }
 }

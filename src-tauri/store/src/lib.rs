@@ -2,6 +2,7 @@
 
 mod agents;
 mod attachments;
+mod backups;
 mod branches;
 mod columns;
 mod connection;
@@ -18,8 +19,10 @@ mod migrate;
 mod projects;
 mod providers;
 mod queue;
+mod recovery;
 mod requests;
 mod runs;
+mod scrub;
 mod search;
 mod settings;
 mod sizes;
@@ -31,6 +34,7 @@ mod threads;
 mod verdicts;
 
 pub use attachments::Unsent;
+pub use backups::{AutomaticBackup, Backups};
 pub use branches::Branch;
 pub use connection::{Durability, Reader, Store, Writer};
 pub use connectors::StoredServer;
@@ -39,6 +43,7 @@ pub use graft::Stem;
 pub use messages::{Detail, Place};
 pub use providers::{KnownModel, Learned};
 pub use queue::DueMessage;
+pub use recovery::recover;
 pub use search::{Hit, SearchCursor, SearchFilter};
 pub use sizes::Sizes;
 pub use spending::DaySpend;

@@ -19,7 +19,7 @@ pub async fn bring_up_to_date(writer: &SqlitePool, file: &Path) -> Result<()> {
         let lock = File::create(lock_file)?;
         lock.lock().map(|()| lock)
     });
-    let _lock = locking.await.expect("locking does not panic").map_err(sqlx::Error::Io).stored()?;
+    let _lock = locking.await.expect("locking does not panic").stored()?;
     let version = version(writer).await?;
     sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(writer).await.stored()?;
     let mut transaction = writer.begin_with("BEGIN IMMEDIATE").await.stored()?;

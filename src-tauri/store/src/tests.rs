@@ -47,9 +47,9 @@ async fn step_in(writer: &mut Writer, thread: &ThreadId) -> StepId {
 }
 
 fn home_holds(home: &TempDir, text: &str) -> bool {
-    std::fs::read_dir(home.path()).unwrap().any(|file| {
-        std::fs::read(file.unwrap().path()).unwrap().windows(text.len()).any(|window| window == text.as_bytes())
-    })
+    std::fs::read_dir(home.path())
+        .unwrap()
+        .any(|file| String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).contains(text))
 }
 
 #[tokio::test]
@@ -170,4 +170,36 @@ async fn settings_start_at_their_defaults_and_keep_changes() {
     let changed = Settings { model_titles: false, monthly_budget: Some(2.5), ..Settings::default() };
     writer.save_settings(&changed).await.unwrap();
     assert_eq!(writer.settings().await.unwrap(), changed);
+}
+
+/// Threads that grow in turns share pages, which SQLite then balances as rows go.
+#[tokio::test]
+async fn erasing_leaves_no_copy_of_a_row_that_sqlite_once_moved() {
+    let (home, store) = open().await;
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut writer = store.write(Durability::Process).await.unwrap();
+    let mut threads = Vec::new();
+    for number in 0..12 {
+        let word = format!("xyzzy{number}q ");
+        threads.push((thread_of(&mut writer, &[&word]).await, word));
+    }
+    // So that most of the file stays in use, and it is not rewritten.
+    writer.save_file(&threads[0].0, &vec![1; 4 << 20]).await.unwrap();
+    for _ in 0..2500 {
+        let (thread, word) = &threads[random.usize(..threads.len())];
+        say(&mut writer, thread, &[&word.repeat(random.usize(1..90))]).await;
+    }
+    writer.commit().await.unwrap();
+    store.index_all().await.unwrap();
+
+    for (thread, word) in &threads[1..] {
+        let mut writer = store.write(Durability::Process).await.unwrap();
+        writer.begin_erasing(thread).await.unwrap();
+        writer.commit().await.unwrap();
+        store.finish_erasing(async |_| Ok(())).await.unwrap();
+        assert!(!home_holds(&home, word.trim()), "{word}is left");
+    }
+    let verdict: String = sqlx::query_scalar("PRAGMA integrity_check").fetch_one(&store.writer).await.unwrap();
+    assert_eq!(verdict, "ok");
+    assert!(home_holds(&home, &threads[0].1));
 }

@@ -1,0 +1,46 @@
+//! Going back to an automatic backup.
+
+use bobbin_domain::{Error, Result};
+use bobbin_engine::Home;
+
+use crate::{keyboard, output};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Which backup, where 1 is the newest
+    #[arg(default_value = "1")]
+    number: std::num::NonZeroUsize,
+    /// Only list the backups
+    #[arg(long, conflicts_with_all = ["number", "empty", "yes"])]
+    list: bool,
+    /// Start with an empty history
+    #[arg(long, conflicts_with = "number")]
+    empty: bool,
+    /// Do not ask
+    #[arg(long)]
+    yes: bool,
+}
+
+const TIME: &str = "%Y-%m-%d %H:%M";
+
+pub async fn perform(home: &Home, Arguments { number, list, empty, yes }: Arguments) -> Result<()> {
+    let backups = home.automatic_backups();
+    if list {
+        let rows = (1..)
+            .zip(backups)
+            .map(|(number, backup)| [format!("{number}"), backup.made_at.local(TIME), output::size(backup.bytes)]);
+        return output::table(rows, "There is no automatic backup yet.");
+    }
+    let from = backups.get(number.get() - 1).filter(|_| !empty).map(|backup| backup.made_at);
+    let question = match from {
+        Some(time) => format!("Go back to the history as it was on {}?", time.local(TIME)),
+        None if empty => "Start with an empty history?".into(),
+        None => {
+            let advice = format!("There is no automatic backup {number}. --list shows them, and --empty needs none.");
+            return Err(Error::invalid(advice));
+        }
+    };
+    keyboard::confirm(yes, &format!("{question} The present one is kept aside."), "Nothing was changed.").await?;
+    let aside = home.recover(from).await?;
+    output::line(format_args!("The earlier database is in {}. Erasing does not reach it there.", aside.display()))
+}
