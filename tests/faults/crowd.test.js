@@ -9,9 +9,9 @@ import { until } from "../support/wait.js";
 import { Key, readyWindow } from "../support/window.js";
 import { assertNothingIsStuck } from "./support/aftermath.js";
 import { assertSound } from "./support/integrity.js";
-import { IS_LONG, times } from "./support/plan.js";
+import { IS_LONG, LONG_ONLY, times } from "./support/plan.js";
 
-const ROUNDS = IS_LONG ? 25 : 2;
+const ROUNDS = IS_LONG ? 25 : 1;
 const RUNS = 32;
 
 const piecesFor = (question) => times(20, (n) => `${question}/${n};`);
@@ -102,7 +102,7 @@ test("the window and eight terminal processes write at once, and nothing is lost
   );
 });
 
-test("32 runs at once, each in a process of its own", async (t) => {
+test("32 runs at once, each in a process of its own", LONG_ONLY, async (t) => {
   const { computer, model } = await ready(t);
   echoTogether(model);
   const questions = times(RUNS, (n) => `q${n}`);

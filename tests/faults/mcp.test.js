@@ -9,7 +9,7 @@ import { assertGoesOn, assertNoProcessLivesOn, assertNothingIsStuck, processesOn
 import { capMemory, TIME_CAP } from "./support/confinement.js";
 import { endlessly } from "./support/floods.js";
 import { UNRULY } from "./support/ledger.js";
-import { IS_LONG } from "./support/plan.js";
+import { IS_LONG, LONG_ONLY } from "./support/plan.js";
 
 const BULK = "x".repeat(1 << 16);
 /** How long a flood goes on before the user stops it. */
@@ -113,9 +113,7 @@ test("a run that waits for a server that hangs at its start can be stopped", TIM
   await assertNoProcessLivesOn(computer);
 });
 
-const skip = !IS_LONG && "It waits 20 seconds, so only scripts/faults runs it.";
-
-test("a run goes on without a server that hangs at its start", { ...TIME_CAP, skip }, async (t) => {
+test("a run goes on without a server that hangs at its start", { ...TIME_CAP, ...LONG_ONLY }, async (t) => {
   const { computer, use } = await serving(t, program("--start", "hang"));
   const { code, events } = await use(["srv__echo", { text: "alive" }]);
   assert.equal(code, 0);

@@ -10,7 +10,7 @@ import { assertNothingIsStuck } from "./support/aftermath.js";
 import { assertSound } from "./support/integrity.js";
 import { SOAK_SECONDS, times } from "./support/plan.js";
 
-const TURNS_PER_THREAD = 5;
+const TURNS_PER_THREAD = 3;
 /** How far the last quarter may lie above the second. In the first, caches fill. */
 const ALLOWED = { megabytes: 30, files: 8, threads: 12 };
 

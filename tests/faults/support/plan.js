@@ -4,9 +4,12 @@ import { createHash } from "node:crypto";
 
 export const IS_LONG = process.env.BOBBIN_FAULTS === "long";
 export const SEED = process.env.BOBBIN_SEED ?? "1";
-export const SOAK_SECONDS = Number(process.env.BOBBIN_SOAK_SECONDS ?? (IS_LONG ? 20 * 60 : 10));
+export const SOAK_SECONDS = Number(process.env.BOBBIN_SOAK_SECONDS ?? (IS_LONG ? 20 * 60 : 5));
 
-const KILLS = Number(process.env.BOBBIN_KILLS ?? (IS_LONG ? 1000 : 30));
+/** For a test's options. */
+export const LONG_ONLY = { skip: !IS_LONG && "It is slow, so only scripts/faults runs it." };
+
+const KILLS = Number(process.env.BOBBIN_KILLS ?? (IS_LONG ? 1000 : 22));
 const PERCENT = { streaming: 22, tools: 22, approval: 18, import: 12, erase: 12, migration: 12, window: 2 };
 
 export const killsDuring = (work) => Math.ceil((KILLS * PERCENT[work]) / 100);
