@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { Scope } from "../support/scope.js";
 import { conditions } from "./conditions.js";
+import * as busy from "./parts/busy.js";
 import * as history from "./parts/history.js";
 import * as memory from "./parts/memory.js";
 import * as model from "./parts/model.js";
@@ -12,9 +13,10 @@ import * as start from "./parts/start.js";
 import * as streaming from "./parts/streaming.js";
 import * as terminal from "./parts/terminal.js";
 import * as tools from "./parts/tools.js";
+import * as wide from "./parts/wide.js";
 import { table, writeResults } from "./report.js";
 
-const PARTS = { start, memory, opening, streaming, terminal, prompts, tools, history, model };
+const PARTS = { start, memory, opening, streaming, busy, terminal, prompts, tools, history, wide, model };
 
 const { values, positionals } = parseArgs({ strict: false });
 const { write, ...unknown } = values;

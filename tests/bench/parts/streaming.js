@@ -54,7 +54,7 @@ async function appendPlainText({ frame }, deltas, deltasAMs) {
   }
 }
 
-async function streamInBare(window) {
+export async function streamInBare(window) {
   const [head, tail] = longAnswer("mixed", PACED);
   await inPage(window, appendPlainText, head, head.length);
   await sleep(SETTLING);
@@ -75,25 +75,33 @@ async function pace(response, deltas) {
   return Date.now();
 }
 
-async function streamInBobbin(window, model, shape) {
+/** Shows a new thread's answer up to its paced end, which waits for `recording` and then sets `sentAt`. */
+async function beginAnswer(window, model, shape, recording) {
   const [head, tail] = longAnswer(shape, PACED);
-  const recording = gate();
-  let sentAt;
-  const paced = async (response) => (sentAt = await pace(response, tail));
+  const answer = {};
+  const paced = async (response) => (answer.sentAt = await pace(response, tail));
   model.will(stream(head.map(text).join(""), recording, paced, finish()));
   await window.click("New thread");
   await window.sees("Write a message to start a thread.");
   await window.send("Tell me all about weaving.");
   const hasHead = (mark) => document.querySelector(".markdown")?.textContent.includes(mark);
   await until(() => window.script(hasHead, MIDWAY), "the start of the answer");
+  return answer;
+}
+
+/** Streams each shape in a thread of its own, all at once. The last is on show. `meanwhile` starts with the pacing. */
+export async function streamInBobbin(window, model, shapes, meanwhile) {
+  const recording = gate();
+  let shown;
+  for (const shape of shapes) shown = await beginAnswer(window, model, shape, recording);
   await sleep(SETTLING);
 
   await inPage(window, recordUntil, ".markdown", END);
   recording.open();
-  const { gaps, shownAt } = await window.script(() => globalThis.recording);
+  const [{ gaps, shownAt }] = await Promise.all([window.script(() => globalThis.recording), meanwhile?.()]);
   await window.sees("Helper", 'article[data-status="completed"]');
   assert.ok(!(await window.has("Go to the end")), "the view followed the answer");
-  return { p95: percentile(gaps, 95), longest: Math.max(...gaps), lag: shownAt - sentAt };
+  return { p95: percentile(gaps, 95), longest: Math.max(...gaps), lag: shownAt - shown.sentAt };
 }
 
 export async function measure(part) {
@@ -103,7 +111,7 @@ export async function measure(part) {
     ...SHAPES.map(
       ({ shape }) =>
         () =>
-          inBobbin([], (window) => streamInBobbin(window, model, shape)),
+          inBobbin([], (window) => streamInBobbin(window, model, [shape])),
     ),
   ]);
   return SHAPES.flatMap(({ name, target }, index) => {

@@ -10,7 +10,7 @@ export const title = "Tools";
 
 const TOOLS = giving("search_files", "write_file=allow", "run_command=allow");
 
-async function roundTrip(chat, call, expected) {
+export async function roundTrip(chat, call, expected) {
   const [asked, answered] = (await chat.turn([calls(call), say(END)])).calls;
   assert.match(answered.body.messages.at(-1).content, expected);
   return answered.at - asked.at;
