@@ -13,6 +13,8 @@ import { IS_LONG, LONG_ONLY, times } from "./support/plan.js";
 
 const ROUNDS = IS_LONG ? 25 : 1;
 const RUNS = 32;
+/** The window's message waits behind three others, while nine programs share the machine. */
+const TURN_PATIENCE = 120_000;
 
 const piecesFor = (question) => times(20, (n) => `${question}/${n};`);
 const answerTo = (question) => piecesFor(question).join("");
@@ -56,7 +58,11 @@ test("the window and eight terminal processes write at once, and nothing is lost
   async function inWindow(name) {
     asked.push(name);
     await window.send(name);
-    await until(() => computer.sql(`SELECT 1 FROM messages WHERE parts LIKE '%${name}/19;%'`), `the answer to ${name}`);
+    const isAnswered = () => computer.sql(`SELECT 1 FROM messages WHERE parts LIKE '%${name}/19;%'`);
+    await until(isAnswered, name, TURN_PATIENCE).catch(async () => {
+      const queue = computer.sql("SELECT text, owner FROM queued_messages");
+      assert.fail(`${name} got no answer. In the box: ${await window.value("Message")}\nQueued: ${queue}`);
+    });
   }
   async function inSharedThread(name) {
     asked.push(name);
