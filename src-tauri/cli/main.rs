@@ -201,10 +201,8 @@ async fn perform(noun: Noun) -> Result<ExitCode> {
     // Last, so that it never delays an answer.
     if has_chatted {
         let _otherwise_the_next_search_catches_up = engine.index_some().await;
-        if let Err(error) = engine.back_up_if_due().await
-            && error.code == ErrorCode::DamagedData
-        {
-            output::note(format_args!("warning: {error}"));
+        if outcome.is_ok() {
+            recover::back_up_if_due(&engine).await;
         }
     }
     if let (Ok(_), Err(error)) = (&outcome, engine.take_out_trash().await) {

@@ -1,7 +1,9 @@
-//! Going back to an automatic backup.
+//! Making the automatic backup, and going back to one.
+
+use std::time::Duration;
 
 use bobbin_domain::{Error, Result};
-use bobbin_engine::Home;
+use bobbin_engine::{Engine, Home};
 
 use crate::{keyboard, output};
 
@@ -43,4 +45,18 @@ pub async fn perform(home: &Home, Arguments { number, list, empty, yes }: Argume
     keyboard::confirm(yes, &format!("{question} The present one is kept aside."), "Nothing was changed.").await?;
     let aside = home.recover(from).await?;
     output::line(format_args!("The earlier database is in {}. Erasing does not reach it there.", aside.display()))
+}
+
+pub async fn back_up_if_due(engine: &Engine) {
+    let mut backing_up = std::pin::pin!(engine.back_up_if_due());
+    let done = match tokio::time::timeout(Duration::from_secs(2), &mut backing_up).await {
+        Ok(done) => done,
+        Err(_) => {
+            output::note("Making the day's backup…");
+            backing_up.await
+        }
+    };
+    if let Err(error) = done {
+        output::note(format_args!("warning: {error}"));
+    }
 }

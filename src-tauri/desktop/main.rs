@@ -65,7 +65,10 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
     let home = Home::locate()?;
     home.log_panics();
-    let own_files = home.window();
+    // The window has to open in a home that takes no files too, to say so.
+    let is_writable = home.create().is_ok() && tempfile::tempfile_in(home.path()).is_ok();
+    let stand_in = if is_writable { None } else { Some(tempfile::tempdir()?) };
+    let own_files = stand_in.as_ref().map_or_else(|| home.window(), |folder| folder.path().into());
     #[cfg(target_os = "linux")]
     webkit::prepare(arguments.safe_graphics, &own_files)?;
     let mut context = tauri::generate_context!();

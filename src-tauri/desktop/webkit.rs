@@ -57,6 +57,13 @@ pub fn check_spelling(webview: &WebView) {
     context.set_spell_checking_enabled(true);
 }
 
+/// WebKit never stops blinking it, as GTK does after a pause, and that would be most of an idle window's work.
+pub fn steady_caret() {
+    if let Some(settings) = gtk::Settings::default() {
+        gtk::prelude::GtkSettingsExt::set_gtk_cursor_blink(&settings, false);
+    }
+}
+
 /// Closes what a sandboxed frame could still reach.
 pub fn seal(webview: &WebView) {
     // Every frame gets this handler. It is only Tauri's fallback: the page's commands go through the `ipc:` scheme.

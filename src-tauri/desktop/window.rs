@@ -37,6 +37,7 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
     window.with_webview(|webview| {
         crate::webkit::seal(&webview.inner());
         crate::webkit::reload_after_crashes(&webview.inner());
+        crate::webkit::steady_caret();
         crate::webkit::check_spelling(&webview.inner());
     })?;
     Ok(())

@@ -112,9 +112,10 @@ impl TlsFailure {
     }
 }
 
-/// The innermost cause, which unlike the error itself does not quote the URL.
-pub fn root_cause(error: &reqwest::Error) -> String {
-    causes(error).skip(1).last().map_or_else(|| "no cause was given".into(), ToString::to_string)
+/// The innermost cause. A request's own error is never given, because it quotes the URL.
+pub fn root_cause(error: &Cause) -> String {
+    let cause = causes(error).last().filter(|cause| !cause.is::<reqwest::Error>());
+    cause.map_or_else(|| "no cause was given".into(), ToString::to_string)
 }
 
 type Cause = dyn std::error::Error + 'static;

@@ -35,6 +35,8 @@ struct Current {
     before: Option<Thread>,
     messages: u64,
     has_gained_files: bool,
+    /// Whether an earlier transaction, or an import that was cut short, has left it half saved.
+    is_partial: bool,
     problem: Option<String>,
 }
 
@@ -47,6 +49,8 @@ pub struct Intake<'a> {
     found: u64,
     /// How many of them the user had deleted.
     in_trash: u64,
+    /// Whether the reading has ended early, and so perhaps within the last thread.
+    is_cut: bool,
     pub report: Report,
 }
 
@@ -59,6 +63,7 @@ impl<'a> Intake<'a> {
             current: None,
             found: 0,
             in_trash: 0,
+            is_cut: false,
             report: Report::default(),
         }
     }
@@ -81,6 +86,7 @@ impl<'a> Intake<'a> {
     /// Saves the rest, whatever ended the reading. Finding nothing is never a success.
     pub async fn finish(mut self, reading: Result<()>, expects_threads: bool) -> Result<Report> {
         self.report.cancelled = self.transfer.stop.is_cancelled();
+        self.is_cut = self.report.cancelled || reading.is_err();
         self.flush(true).await?;
         match reading {
             Err(error) if error.code != ErrorCode::Cancelled => return Err(error),
@@ -115,8 +121,11 @@ impl<'a> Intake<'a> {
                 }
             }
             if is_last && entries.len() == 0 {
-                self.end_thread(&mut writer).await?;
+                self.end_thread(&mut writer, self.is_cut).await?;
                 writer.drop_unused_files().await?;
+            } else if let Some(current) = self.current.as_mut().filter(|current| current.has_grown()) {
+                current.is_partial = true;
+                writer.mark_partial(&current.record.thread.id, true).await?;
             }
             writer.commit().await?;
             store.give_way().await;
@@ -133,12 +142,19 @@ impl<'a> Intake<'a> {
 
     async fn save(&mut self, writer: &mut Writer, mut entry: Entry) -> Result<()> {
         if matches!(entry, Entry::Thread(..) | Entry::End) {
-            self.end_thread(writer).await?;
+            self.end_thread(writer, false).await?;
         }
         if let Entry::Thread(record, files) = entry {
             let before = writer.thread(&record.thread.id).await.ok();
-            self.current =
-                Some(Current { record: *record, before, messages: 0, has_gained_files: false, problem: None });
+            let is_partial = before.is_some() && writer.mark_partial(&record.thread.id, false).await?;
+            self.current = Some(Current {
+                record: *record,
+                before,
+                messages: 0,
+                has_gained_files: false,
+                is_partial,
+                problem: None,
+            });
             let current = self.current.as_mut().expect("it was just set");
             current.problem =
                 writer.apart(async |writer| current.begin(writer, files).await).await?.err().map(|error| error.message);
@@ -152,17 +168,20 @@ impl<'a> Intake<'a> {
         Ok(())
     }
 
-    async fn end_thread(&mut self, writer: &mut Writer) -> Result<()> {
-        let Some(Current { record: ThreadRecord { thread, current, .. }, before, messages, has_gained_files, problem }) =
-            self.current.take()
-        else {
-            return Ok(());
-        };
+    async fn end_thread(&mut self, writer: &mut Writer, is_cut: bool) -> Result<()> {
+        let Some(ending) = self.current.take() else { return Ok(()) };
+        let has_grown = ending.has_grown();
+        let Current {
+            record: ThreadRecord { thread, current, .. }, before, messages, has_gained_files, problem, ..
+        } = ending;
+        if has_grown {
+            writer.mark_partial(&thread.id, is_cut || problem.is_some()).await?;
+        }
         // The same date means that an import of this very thread was cut short.
         let is_newer = before.as_ref().is_none_or(|before| before.updated_at <= thread.updated_at);
         let was_deleted = before.as_ref().is_some_and(|before| before.trashed_at.is_some());
         self.in_trash += u64::from(was_deleted && thread.trashed_at.is_none());
-        if messages > 0 {
+        if has_grown {
             let shown = if let (Some(id), true) = (&current, is_newer) { writer.place(id).await.ok() } else { None };
             if let Some(place) = shown.filter(|place| place.thread == thread.id) {
                 writer.show_branch(place.segment).await?;
@@ -180,7 +199,7 @@ impl<'a> Intake<'a> {
                     if messages > 0 { format!(" Its first {messages} messages were kept.") } else { String::new() };
                 self.report.fail(&thread.title, &(problem + &kept));
                 if before.is_none() && messages == 0 && writer.thread(&thread.id).await.is_ok() {
-                    writer.begin_erasing(&thread.id).await?;
+                    writer.drop_empty_thread(&thread.id).await?;
                 }
             }
             (None, None) => self.report.imported += 1,
@@ -192,6 +211,10 @@ impl<'a> Intake<'a> {
 }
 
 impl Current {
+    fn has_grown(&self) -> bool {
+        self.messages > 0 || self.is_partial
+    }
+
     async fn begin(&mut self, writer: &mut Writer, files: Vec<Vec<u8>>) -> Result<()> {
         let ThreadRecord { thread, unsent, .. } = &mut self.record;
         thread.title = thread.title.chars().map(|c| if c.is_control() { ' ' } else { c }).take(NAME_CHARS).collect();
@@ -240,7 +263,7 @@ impl Current {
                 }
             }
             // A thread that gains nothing does not get back the requests that were dropped from it.
-            Entry::Piece(piece) if self.messages > 0 => writer.add_request_piece(thread, piece).await?,
+            Entry::Piece(piece) if self.has_grown() => writer.add_request_piece(thread, piece).await?,
             Entry::Broken(why) => return Err(Error::invalid(why.as_str())),
             Entry::Thread(..) | Entry::Run(..) | Entry::Piece(_) | Entry::End => {}
         }

@@ -137,7 +137,9 @@ impl Engine {
         let (fields, instructions) = template
             .ok_or_else(|| unknown_name("template", name, self.templates().iter().map(|one| one.name.as_str())))?;
         let spec = self.spec_of(fields, instructions).await?.0;
-        Ok(AgentSpec { model: self.new_agent_spec(None).await?.model, ..spec })
+        let (new, agents) = (self.new_agent_spec(None).await?, self.agents().await?);
+        let is_taken = agents.iter().any(|agent| agent.spec.colour == spec.colour);
+        Ok(AgentSpec { model: new.model, colour: if is_taken { new.colour } else { spec.colour }, ..spec })
     }
 
     /// With its files, and without its notes.

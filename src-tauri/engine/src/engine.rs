@@ -86,6 +86,8 @@ pub(crate) struct Local {
     pub servers: HashMap<String, Connection>,
     pub questions: Vec<Pending>,
     pub raw: RawPayloads,
+    /// Ends the search within a thread that is under way.
+    pub finding: CancellationToken,
     pub jobs: HashMap<JobId, CancellationToken>,
 }
 

@@ -2,12 +2,16 @@
 
 use bobbin_domain::{Message, MessageId, Query, Result, Role, Stretch, ThreadId, Timestamp, words};
 use bobbin_store::{Detail, Hit, SearchCursor, SearchFilter};
+use futures_util::{StreamExt, TryStreamExt};
 use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use crate::Engine;
+use crate::folder::off_thread;
 
 const SNIPPET_BYTES: usize = 180;
+const FIND_PAGE: u32 = 500;
 const TITLE_BYTES: usize = 1024;
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -84,6 +88,16 @@ impl Marking {
     }
 }
 
+/// Without the commonest marks of an answer's Markdown.
+fn snippet_of(message: &Message, query: &Query) -> Vec<Stretch> {
+    let mut stretches = query.snippet(&message.searchable(), SNIPPET_BYTES);
+    for stretch in stretches.iter_mut().filter(|_| message.role == Role::Assistant) {
+        stretch.text =
+            ["**", "`", "### ", "## "].iter().fold(stretch.text.clone(), |text, mark| text.replace(mark, ""));
+    }
+    stretches
+}
+
 /// An answer is stored as Markdown. Rendering each would be slow, so it is only done where markup may matter.
 fn count_on_show(message: &Message, needle: &str) -> usize {
     let source = words::folded(&message.searchable());
@@ -138,7 +152,7 @@ impl Engine {
         drop(reader);
         let next = hits.last().map(|last| last.cursor).filter(|_| hits.len() == search.most_messages);
         let shown = |Hit { thread, title, message, .. }| MessageHit {
-            snippet: query.snippet(&message.searchable(), SNIPPET_BYTES),
+            snippet: snippet_of(&message, &query),
             thread_id: thread,
             message_id: message.id,
             title,
@@ -149,17 +163,26 @@ impl Engine {
     }
 
     /// The messages of the branch on show that have these letters, also inside a word, and with their punctuation.
+    /// A later call ends an earlier one, which then finds nothing.
     pub async fn find(&self, id: &ThreadId, typed: &str) -> Result<Vec<Occurrences>> {
+        let stop = CancellationToken::new();
+        std::mem::replace(&mut self.local().finding, stop.clone()).cancel();
         let (needle, branch) = (words::folded(typed), self.thread(id).await?.branch);
-        let (mut depths, mut found) = (0..self.store.read().await?.length(branch).await?, Vec::new());
-        while !depths.is_empty() && !needle.is_empty() {
-            let messages = self.store.read().await?.next_messages(branch, &mut depths, Detail::Neutral).await?;
-            for message in messages.iter().filter(|message| message.counts()) {
-                let count = count_on_show(message, &needle);
-                found.extend((count > 0).then_some(Occurrences { depth: message.depth, count }));
+        let length = if needle.is_empty() { 0 } else { self.store.read().await?.length(branch).await? };
+        let in_page = |start: u32| {
+            let needle = needle.clone();
+            async move {
+                let texts = self.store.read().await?.texts(branch, start..start.saturating_add(FIND_PAGE)).await?;
+                let count = move |message: Message| Occurrences {
+                    depth: message.depth,
+                    count: count_on_show(&message, &needle),
+                };
+                off_thread(move || Ok(texts.into_iter().map(count).filter(|found| found.count > 0).collect::<Vec<_>>()))
+                    .await
             }
-        }
-        Ok(found)
+        };
+        let pages = futures_util::stream::iter((0..length).step_by(FIND_PAGE as usize)).map(in_page).buffered(2);
+        stop.run_until_cancelled(pages.try_concat()).await.unwrap_or(Ok(Vec::new()))
     }
 
     /// Keeps the index from falling far behind in a home that no window opens.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bobbin_domain::{Agent, AgentSpec, Error, ErrorCode, ModelRef, Provider, Result, ToolGrant};
+use bobbin_domain::{Agent, AgentSpec, Error, ErrorCode, ModelRef, Provider, Result, ToolGrant, counted};
 use bobbin_providers::{Preset, presets};
 use bobbin_tools::Group;
 use futures_util::future::join_all;
@@ -58,7 +58,7 @@ impl Engine {
                     let note = if count == 0 {
                         "It has no model yet".into()
                     } else {
-                        format!("{count} model{} found", if count == 1 { "" } else { "s" })
+                        format!("{} found", counted(count, "model"))
                     };
                     (format!("{} is running here", preset.name), note)
                 }

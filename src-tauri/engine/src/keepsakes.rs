@@ -119,9 +119,8 @@ impl Engine {
         let mut writer = self.write().await?;
         let all = writer.notes(Some(agent)).await?.into_iter().map(|note| note.number);
         for number in number.map_or_else(|| all.collect(), |number| vec![number]) {
-            writer.change_note(agent, number, None).await?;
+            writer.begin_erasing_note(agent, number).await?;
         }
-        writer.begin_erasing_notes().await?;
         writer.commit().await?;
         self.finish_erasing().await
     }

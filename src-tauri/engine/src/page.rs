@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use base64::Engine as _;
 use bobbin_domain::{Author, ContextView, Error, ErrorCode, EventKind, Image, Message, MessageId, MessageStatus, Part};
-use bobbin_domain::{BranchKey, Fork, Grant, OpenQuestion};
+use bobbin_domain::{BranchKey, Fork, Grant, OpenQuestion, data_url};
 use bobbin_domain::{QueuedMessage, Result, Role, Run, RunId, Spend, Thread, ThreadId, Timestamp, UndoState};
 use bobbin_render::Preview;
 use bobbin_store::{Detail, Reader};
@@ -110,18 +109,6 @@ pub enum ShownPart {
     Plain(Part),
 }
 
-/// Text for the clipboard, in both of its forms.
-pub struct Clip {
-    pub markdown: String,
-    pub html: String,
-}
-
-impl From<String> for Clip {
-    fn from(markdown: String) -> Self {
-        Self { html: bobbin_render::standalone(&markdown), markdown }
-    }
-}
-
 fn show(message: Message, short_runs: &[Run], changing_runs: &[Run], fork: Option<Fork>) -> ShownMessage {
     let Message { id, depth, role, status, parts, author, run_id, spend, reasoning_ms, created_at, .. } = message;
     let show_part = |part| match part {
@@ -187,10 +174,6 @@ async fn page(mut reader: Reader, branch: BranchKey, depths: Range<u32>) -> Resu
         Page { messages: wanted.map(shown).collect(), fork_after: fork_at(depths.end) }
     })
     .await
-}
-
-pub(crate) fn data_url(media_type: &str, bytes: &[u8]) -> String {
-    format!("data:{media_type};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
 /// Off the threads that carry the streams.
@@ -267,18 +250,7 @@ impl Engine {
         Ok(data_url(found.unwrap_or(&image.media_type), &bytes))
     }
 
-    pub async fn message_clip(&self, id: &MessageId) -> Result<Clip> {
-        let message = self.store.read().await?.message(id).await?;
-        Ok(Clip::from(message.texts().collect::<Vec<_>>().join("\n\n")))
-    }
-
-    /// `index` counts the tables in that part.
-    pub async fn table_clip(&self, id: &MessageId, part: usize, index: usize) -> Result<Clip> {
-        let table = bobbin_render::table_markdown(&self.part_text(id, part).await?, index);
-        table.map(Clip::from).ok_or_else(|| Error::new(ErrorCode::NotFound, "That table is not in the message."))
-    }
-
-    async fn part_text(&self, id: &MessageId, part: usize) -> Result<String> {
+    pub(crate) async fn part_text(&self, id: &MessageId, part: usize) -> Result<String> {
         match self.store.read().await?.message(id).await?.parts.into_iter().nth(part) {
             Some(Part::Text { text } | Part::Reasoning { text }) => Ok(text),
             _ => Err(Error::new(ErrorCode::NotFound, "That text is not in the message.")),

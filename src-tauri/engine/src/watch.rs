@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use bobbin_domain::{ErrorCode, OwnerId, Result, Run, RunStatus, Timestamp, limits};
+use bobbin_domain::{OwnerId, Result, Run, RunStatus, Timestamp, limits};
 
 use crate::owner::Owner;
 use crate::run::{Ending, Journal};
@@ -24,12 +24,14 @@ impl Engine {
         if self.host == Host::Window {
             let engine = self.clone();
             self.in_background(async move {
+                let mut told = None;
                 loop {
                     let _tried_again_next_time = (engine.take_out_trash().await, engine.store.index_all().await);
                     tokio::time::sleep(SETTLING).await;
                     if let Err(error) = engine.back_up_if_due().await
-                        && error.code == ErrorCode::DamagedData
+                        && told.replace(error.code) != Some(error.code)
                     {
+                        engine.home().log("backup", Some(error.code));
                         engine.notify(Notice::Trouble(error));
                     }
                     tokio::time::sleep(HOUSEKEEPING).await;

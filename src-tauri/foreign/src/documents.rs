@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use bobbin_domain::fenced;
+
 use crate::limits::{DOCUMENT, DOCUMENTS};
 
 pub struct Edit {
@@ -71,11 +73,4 @@ impl Document {
         let code = fenced(&self.language, &self.text);
         if self.title.is_empty() { code } else { format!("**{}**\n\n{code}", self.title) }
     }
-}
-
-pub fn fenced(language: &str, text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    let language = language.split(|c: char| c == '`' || c.is_whitespace()).next().unwrap_or("");
-    format!("{fence}{language}\n{}\n{fence}", text.trim_matches('\n'))
 }

@@ -102,7 +102,7 @@ fn attach(draft: &mut Draft, file: &Json) {
 
 /// The file in a `data:` URL.
 fn embedded(url: &str, name: &str) -> Option<File> {
-    let (media_type, data) = url.strip_prefix("data:")?.split_once(";base64,")?;
+    let (media_type, data) = bobbin_domain::split_data_url(url)?;
     let name = match (name, media_type.split(['+', ';']).next()?.split_once('/')) {
         ("", Some((kind, ending))) => format!("{kind}.{ending}"),
         _ => name.into(),

@@ -98,7 +98,7 @@ impl Connection {
         let mut sent = self.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
         desk.request.get_or_init(|| sent.id.clone());
         let mut unanswered = Unanswered { peer: &self.peer, id: Some(sent.id.clone()) };
-        let (mut heard, mut furthest) = (Instant::now(), f64::MIN);
+        let (mut heard, mut furthest, mut reported) = (Instant::now(), f64::MIN, 0);
         let response = loop {
             tokio::select! {
                 response = &mut sent.rx => break response,
@@ -108,9 +108,11 @@ impl Connection {
                     }
                     heard = Instant::now();
                     // rmcp hands each report to a task of its own, so they may overtake each other.
-                    if let Some(caller) = caller && report.progress >= furthest {
+                    if let Some(caller) = caller && report.progress >= furthest && reported < crate::limits::MOST_PROGRESS_BYTES {
                         furthest = report.progress;
-                        caller.progress(self.context.log.fit_to_show(&describe(&report)));
+                        let line = self.context.log.fit_to_show(&describe(&report));
+                        reported += line.len() + 1;
+                        caller.progress(line);
                     }
                 }
                 Some((question, mut reply)) = questions.recv() => {

@@ -24,3 +24,6 @@ impl Default for Limits {
         Self { start: Duration::from_secs(30), list: Duration::from_secs(30), silence: Duration::from_secs(300) }
     }
 }
+
+/// Of one call. Later reports are not shown, and still count as signs of life.
+pub(crate) const MOST_PROGRESS_BYTES: usize = 1 << 20;

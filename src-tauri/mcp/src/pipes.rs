@@ -14,7 +14,7 @@ use rmcp::model::{
 };
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
-use tokio::sync::mpsc;
+use tokio::sync::mpsc::{self, error::TrySendError};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -24,6 +24,7 @@ use crate::log::Log;
 const PROBE_PATIENCE: Duration = Duration::from_millis(1500);
 const LAST_WORDS: Duration = Duration::from_millis(300);
 const TIME_TO_EXIT: Duration = Duration::from_secs(1);
+const MOST_UNREAD_MESSAGES: usize = 4096;
 const MOST_STRAY_LINES: usize = 10_000;
 const MOST_STDERR_LINE_BYTES: usize = 16 << 10;
 
@@ -36,9 +37,10 @@ pub(crate) struct Program {
 }
 
 pub(crate) struct Pipes {
-    outgoing: Option<mpsc::UnboundedSender<ClientJsonRpcMessage>>,
+    outgoing: Option<mpsc::Sender<ClientJsonRpcMessage>>,
     incoming: mpsc::Receiver<ServerJsonRpcMessage>,
     probe: Probe,
+    log: Arc<Log>,
     answered_late: Arc<AtomicBool>,
 }
 
@@ -57,9 +59,9 @@ impl Program {
         log: Arc<Log>,
         probing: bool,
     ) -> (Self, Pipes) {
-        let (outgoing, to_write) = mpsc::unbounded_channel();
+        let (outgoing, to_write) = mpsc::channel(MOST_UNREAD_MESSAGES);
         let (was_read, incoming) = mpsc::channel(16);
-        let stderr = spawn(read_stderr(stderr, log.clone()));
+        let (stderr, own_log) = (spawn(read_stderr(stderr, log.clone())), log.clone());
         let reader = spawn(async move {
             read_stdout(stdout, &was_read, &log).await;
             // The end is reported when `was_read` drops, and the error should quote all that the program said.
@@ -67,7 +69,8 @@ impl Program {
         });
         let answered_late = Arc::<AtomicBool>::default();
         let probe = if probing { Probe::Due } else { Probe::Over };
-        let pipes = Pipes { outgoing: Some(outgoing), incoming, probe, answered_late: answered_late.clone() };
+        let pipes =
+            Pipes { outgoing: Some(outgoing), incoming, probe, log: own_log, answered_late: answered_late.clone() };
         (Self { _guard: guard, _writer: spawn(write(stdin, to_write)), reader, answered_late }, pipes)
     }
 
@@ -92,8 +95,12 @@ impl rmcp::transport::Transport<RoleClient> for Pipes {
         {
             self.probe = Probe::Sent(sent.id.clone());
         }
-        if let Some(outgoing) = &self.outgoing {
-            let _ = outgoing.send(message);
+        if let Some(outgoing) = &self.outgoing
+            && let Err(TrySendError::Full(_)) = outgoing.try_send(message)
+        {
+            self.log.evidence("Bobbin ended it for not reading its input.");
+            self.outgoing = None;
+            self.incoming.close();
         }
         std::future::ready(Ok(()))
     }
@@ -131,7 +138,7 @@ fn spawn(task: impl Future<Output = ()> + Send + 'static) -> AbortOnDropHandle<(
     AbortOnDropHandle::new(tokio::spawn(task))
 }
 
-async fn write(mut stdin: ChildStdin, mut messages: mpsc::UnboundedReceiver<ClientJsonRpcMessage>) {
+async fn write(mut stdin: ChildStdin, mut messages: mpsc::Receiver<ClientJsonRpcMessage>) {
     while let Some(message) = messages.recv().await {
         let Ok(line) = serde_json::to_string(&message) else { continue };
         if stdin.write_all((line + "\n").as_bytes()).await.is_err() || stdin.flush().await.is_err() {

@@ -1,6 +1,6 @@
 //! Why an exchange failed, and how to say so.
 
-use bobbin_access::TlsFailure;
+use bobbin_access::{TlsFailure, root_cause};
 use bobbin_domain::{Error, ErrorCode};
 use rmcp::service::{ClientInitializeError, ServiceError};
 use rmcp::transport::DynamicTransportError;
@@ -114,9 +114,4 @@ pub(crate) fn is_unauthorized(error: &StreamableHttpError<reqwest::Error>) -> bo
         StreamableHttpError::UnexpectedServerResponse(text) => text.starts_with("HTTP 401"),
         other => matches!(other, StreamableHttpError::AuthRequired(_)),
     }
-}
-
-/// The outer errors of a request say little, and quote its URL.
-pub(crate) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }

@@ -66,9 +66,9 @@ CREATE TABLE threads (
     recipient TEXT NOT NULL,
     -- The branch on show.
     branch INTEGER,
-  -- The group of runs whose answers stand side by side.
-  comparing TEXT,
-  folder TEXT,
+    -- The group of runs whose answers stand side by side.
+    comparing TEXT,
+    folder TEXT,
     grants TEXT NOT NULL DEFAULT '[]',
     pinned INTEGER NOT NULL DEFAULT 0,
     archived INTEGER NOT NULL DEFAULT 0,
@@ -80,6 +80,8 @@ CREATE TABLE threads (
     updated_at INTEGER NOT NULL,
     -- When it was imported or restored, from which retention counts too.
     kept_at INTEGER NOT NULL DEFAULT 0,
+    -- Set while an import has saved only a part of it.
+    is_partial INTEGER NOT NULL DEFAULT 0,
     trashed_at INTEGER
 ) STRICT;
 CREATE INDEX threads_by_date ON threads (updated_at, id) WHERE trashed_at IS NULL;
@@ -156,15 +158,15 @@ CREATE TABLE runs (
     thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
     -- Runs of one group share their thread's lock.
     group_id TEXT NOT NULL,
-  consulted_by TEXT,
+    consulted_by TEXT,
     branch INTEGER NOT NULL,
     resumes TEXT,
     revision_id TEXT NOT NULL REFERENCES revisions (id),
     author TEXT NOT NULL,
     model TEXT NOT NULL,
-  overrides TEXT NOT NULL,
-  budget TEXT NOT NULL,
-  status TEXT NOT NULL CHECK (status IN (
+    overrides TEXT NOT NULL,
+    budget TEXT NOT NULL,
+    status TEXT NOT NULL CHECK (status IN (
         'queued', 'in_progress', 'requires_action', 'cancelling',
         'completed', 'incomplete', 'failed', 'cancelled', 'expired'
     )),
@@ -193,8 +195,8 @@ CREATE TABLE steps (
     kind TEXT NOT NULL,
     status TEXT NOT NULL,
     author TEXT NOT NULL,
-  prompt TEXT,
-  message_id TEXT,
+    prompt TEXT,
+    message_id TEXT,
     spend TEXT,
     error TEXT,
     started_at INTEGER NOT NULL,
@@ -207,18 +209,18 @@ CREATE INDEX steps_by_run ON steps (run_id);
 
 -- A run's events, several to a row. They refer to its messages, and hold none of their text.
 CREATE TABLE events (
-  run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
-  first_seq INTEGER NOT NULL,
-  batch TEXT NOT NULL,
-  PRIMARY KEY (run_id, first_seq)
+    run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    first_seq INTEGER NOT NULL,
+    batch TEXT NOT NULL,
+    PRIMARY KEY (run_id, first_seq)
 ) STRICT, WITHOUT ROWID;
 
 -- What models have answered to guardrails' questions, by the hash of the question and the text.
 CREATE TABLE verdicts (
-  thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
-  hash TEXT NOT NULL,
-  is_yes INTEGER NOT NULL,
-  PRIMARY KEY (thread_id, hash)
+    thread_id TEXT NOT NULL REFERENCES threads (id) ON DELETE CASCADE,
+    hash TEXT NOT NULL,
+    is_yes INTEGER NOT NULL,
+    PRIMARY KEY (thread_id, hash)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE request_pieces (
@@ -295,7 +297,7 @@ CREATE TABLE queued_messages (
     -- The process that will send it. Without one it waits for the user.
     owner TEXT,
     text TEXT NOT NULL,
-  overrides TEXT NOT NULL DEFAULT '{}'
+    overrides TEXT NOT NULL DEFAULT '{}'
 ) STRICT;
 
 -- Those without a queued message belong to the draft.
@@ -310,25 +312,25 @@ CREATE TABLE unsent_attachments (
 
 -- Its other files are documents, which its name holds.
 CREATE TABLE skills (
-  name TEXT PRIMARY KEY,
-  description TEXT NOT NULL,
-  body TEXT NOT NULL
+    name TEXT PRIMARY KEY,
+    description TEXT NOT NULL,
+    body TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE notes (
-  number INTEGER PRIMARY KEY,
-  agent_id TEXT NOT NULL,
-  thread_id TEXT,
-  text TEXT NOT NULL
+    number INTEGER PRIMARY KEY,
+    agent_id TEXT NOT NULL,
+    thread_id TEXT,
+    text TEXT NOT NULL
 ) STRICT;
 CREATE INDEX notes_by_agent ON notes (agent_id);
 CREATE INDEX notes_by_thread ON notes (thread_id);
 -- Not foreign keys, since a backup brings its notes before their agents and threads.
 CREATE TRIGGER thread_erased AFTER DELETE ON threads BEGIN
-  DELETE FROM notes WHERE thread_id = old.id;
+    DELETE FROM notes WHERE thread_id = old.id;
 END;
 CREATE TRIGGER agent_removed AFTER DELETE ON agents BEGIN
-  DELETE FROM notes WHERE agent_id = old.id;
+    DELETE FROM notes WHERE agent_id = old.id;
 END;
 
 -- Totals without any text, which stay when a thread is erased: the money is still spent.
@@ -344,7 +346,8 @@ CREATE TABLE spending (
     PRIMARY KEY (day, agent, provider, model)
 ) STRICT, WITHOUT ROWID;
 
--- An erase that has begun, of a thread, a message or notes. Whoever finds a row here finishes the job.
+-- An erase that has begun, of a thread, a message, `note:AGENT:NUMBER` or `file:HASH`.
+-- Whoever finds a row here finishes the job.
 CREATE TABLE erasures (
     id TEXT PRIMARY KEY
 ) STRICT;

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bobbin_domain::{Result, Timestamp};
+use bobbin_domain::{Error, ErrorCode, Result, Timestamp};
 use serde::Serialize;
 use sqlx::Connection;
 use ts_rs::TS;
@@ -98,7 +98,7 @@ impl Store {
         Backups::of(&self.file)
     }
 
-    /// It holds up no writer. Every row is read on the way, so a damaged database fails, and pushes out no backup.
+    /// It holds up no writer. The copy is checked, so a damaged database pushes out no good backup.
     pub async fn back_up_if_due(&self) -> Result<()> {
         let backups = self.backups();
         if !backups.is_due() {
@@ -109,20 +109,31 @@ impl Store {
                      WHERE EXISTS (SELECT 1 FROM threads) AND NOT EXISTS (SELECT 1 FROM erasures)";
         let bytes: Option<u64> = sqlx::query_scalar(worth).fetch_optional(self.read().await?.db()).await.stored()?;
         backups.remove_partial()?;
+        let Some(bytes) = bytes.filter(|_| backups.is_due()) else { return Ok(()) };
         // A backup must not be what fills the disk.
-        let room = fs4::available_space(&self.file).stored()?;
-        if !backups.is_due() || bytes.is_none_or(|bytes| room < 3 * bytes) {
-            return Ok(());
+        if fs4::available_space(&self.file).stored()? < 2 * bytes {
+            return Err(Error::new(
+                ErrorCode::Storage,
+                "The disk has too little room for the day's backup. Free some space.",
+            ));
         }
         let (made_at, copy) = (Timestamp::now(), backups.partial().join(FILE));
         fs::create_dir_all(backups.partial()).stored()?;
         let mut connection = self.own_connection(None).await?;
         let copied = sqlx::query("VACUUM INTO ?").bind(copy.to_string_lossy()).execute(&mut connection).await.stored();
         connection.close().await.stored()?;
-        if let Err(error) = copied {
+        if let Err(error) = async {
+            copied?;
+            crate::recovery::check(&copy).await
+        }
+        .await
+        {
             return backups.remove_partial().and(Err(error));
         }
         fs::rename(backups.partial(), backups.folder(made_at)).stored()?;
-        backups.list().into_iter().skip(KEPT).try_for_each(|backup| backups.remove(backup.made_at))
+        let mut all = backups.list();
+        // After a clock that was wrong, the new one is not the latest.
+        all.sort_by_key(|backup| backup.made_at > made_at);
+        all.into_iter().skip(KEPT).try_for_each(|backup| backups.remove(backup.made_at))
     }
 }

@@ -1,6 +1,6 @@
 //! Between SQLite's values and errors, and the domain's.
 
-use bobbin_domain::{Error, ErrorCode, Result, Timestamp, from_word};
+use bobbin_domain::{Author, Error, ErrorCode, Result, Timestamp, from_word};
 use serde::de::DeserializeOwned;
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
@@ -16,7 +16,13 @@ impl<T> Stored<T> for sqlx::Result<T> {
             let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
             // The low byte is SQLite's primary result code.
             let advice = match code.map(|code| code & 0xff) {
-                Some(13) => "The disk is full, so Bobbin cannot save. Free some space and try again.",
+                // The other is the failure to grow the log's index.
+                Some(primary) if primary == 13 || code == Some(4874) => {
+                    "The disk is full, so Bobbin cannot save. Free some space and try again."
+                }
+                None if matches!(error, sqlx::Error::ColumnDecode { .. }) => {
+                    "A record in the history is damaged. The rest is whole."
+                }
                 Some(3 | 8 | 14) => "Bobbin may not write to its data folder. Check the folder's permissions.",
                 Some(11 | 26) => return crate::recovery::damaged().with_detail(error),
                 _ => "Bobbin could not read or save its history. Check the disk and its free space, and try again.",
@@ -48,6 +54,8 @@ impl<T> Found<T> for Result<T> {
 }
 
 pub trait Columns {
+    /// A damaged one reads as unknown.
+    fn author(&self) -> Author;
     fn id<T: From<String>>(&self, column: &str) -> sqlx::Result<T>;
     fn optional_id<T: From<String>>(&self, column: &str) -> sqlx::Result<Option<T>>;
     fn json<T: DeserializeOwned>(&self, column: &str) -> sqlx::Result<T>;
@@ -59,6 +67,16 @@ pub trait Columns {
 }
 
 impl Columns for SqliteRow {
+    fn author(&self) -> Author {
+        self.json("author").unwrap_or_else(|_| Author {
+            revision: String::new().into(),
+            agent: "Unknown".into(),
+            colour: Default::default(),
+            provider: String::new(),
+            model: String::new(),
+        })
+    }
+
     fn id<T: From<String>>(&self, column: &str) -> sqlx::Result<T> {
         self.try_get::<String, _>(column).map(T::from)
     }

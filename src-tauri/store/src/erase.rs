@@ -1,14 +1,13 @@
 //! Erasing is a recorded job, so that a crash in the middle leaves nothing half done.
 
-use std::path::Path;
+use std::collections::HashSet;
 use std::time::Duration;
 
-use bobbin_domain::{Error, ErrorCode, Message, MessageId, MessageStatus, Result, ThreadId, Timestamp};
+use bobbin_domain::{AgentId, Error, ErrorCode, Message, MessageStatus, Result, ThreadId, Timestamp};
 use sqlx::Connection;
-use sqlx::types::Json;
 
-use crate::columns::{Found, Stored};
-use crate::{Durability, Reader, Store, ThreadChange, Writer};
+use crate::columns::Stored;
+use crate::{Durability, Reader, Store, Writer};
 
 /// Each removes about 20 ms worth of rows, after which other writers get their turn.
 const BULK_STEPS: [&str; 3] = [
@@ -19,6 +18,7 @@ const BULK_STEPS: [&str; 3] = [
     "DELETE FROM runs WHERE key IN (SELECT key FROM runs WHERE thread_id = ? LIMIT 500)",
     "DELETE FROM request_pieces WHERE key IN (SELECT key FROM request_pieces WHERE thread_id = ? LIMIT 1000)",
 ];
+const DROP_THREAD: &str = "DELETE FROM documents WHERE holder = ?1; DELETE FROM threads WHERE id = ?1";
 const STEP_BYTES: u64 = 16 << 20;
 const CHECKPOINT_TRIES: u32 = 100;
 
@@ -40,12 +40,17 @@ impl Writer {
         self.note_erasure(thread.as_str()).await
     }
 
-    /// Records that notes were deleted whose every trace is to go.
-    pub async fn begin_erasing_notes(&mut self) -> Result<()> {
-        self.note_erasure(ThreadId::generate().as_str()).await
+    pub async fn begin_erasing_note(&mut self, agent: &AgentId, number: i64) -> Result<()> {
+        self.change_note(agent, number, None).await?;
+        self.note_erasure(&format!("note:{agent}:{number}")).await
     }
 
-    async fn note_erasure(&mut self, id: &str) -> Result<()> {
+    /// For one that an import began, and could put nothing in. No backup is touched: one may hold it whole.
+    pub async fn drop_empty_thread(&mut self, thread: &ThreadId) -> Result<()> {
+        sqlx::query(DROP_THREAD).bind(thread.as_str()).execute(self.db()).await.map(drop).stored()
+    }
+
+    pub(crate) async fn note_erasure(&mut self, id: &str) -> Result<()> {
         sqlx::query("INSERT OR IGNORE INTO erasures VALUES (?)").bind(id).execute(self.db()).await.map(drop).stored()
     }
 
@@ -92,18 +97,13 @@ impl Store {
         }
         let backups = self.backups();
         let _turn = backups.wait_for_turn().await?;
-        let ids = self.erasures().await?;
-        for id in &ids {
-            remove_files(id.clone().into()).await?;
+        let mut ids = self.erasures().await?;
+        for thread in self.threads_to_erase().await? {
+            remove_files(thread.into()).await?;
         }
-        self.erase_rows(&ids).await?;
-        backups.remove_partial()?;
-        for backup in backups.list() {
-            // Better one backup fewer than one that brings back what was erased.
-            if self.erase_in(&backups.file(backup.made_at), &ids).await.is_err() {
-                backups.remove(backup.made_at)?;
-            }
-        }
+        let dropped = self.erase_rows(&ids).await?;
+        ids.extend(dropped);
+        self.erase_in_backups(&ids).await?;
         let done = "DELETE FROM erasures WHERE id IN (SELECT value FROM json_each(?))";
         self.erase_step(done, &serde_json::json!(ids).to_string()).await.map(drop)
     }
@@ -112,41 +112,21 @@ impl Store {
         sqlx::query_scalar("SELECT id FROM erasures").fetch_all(self.read().await?.db()).await.stored()
     }
 
-    /// Does to a backup what was done here.
-    async fn erase_in(&self, file: &Path, ids: &[String]) -> Result<()> {
-        let backup = Self::connect(file).await?;
-        let erasing = async {
-            let (mut here, mut writer) = (self.read().await?, backup.write(Durability::Disk).await?);
-            for id in ids.iter().map(|id| MessageId::from(id.clone())) {
-                let Some(place) = writer.place(&id).await.found()? else { continue };
-                let message = writer.message(&id).await?;
-                writer.begin_erasing_message(&place.thread, message).await?;
-                let title = here.thread(&place.thread).await.found()?.map(|thread| thread.title).unwrap_or_default();
-                writer.change_thread(&place.thread, &ThreadChange::Title(title)).await?;
-            }
-            let notes: Vec<_> = here.notes(None).await?.into_iter().map(|note| note.text).collect();
-            drop(here);
-            // What was still unsent then may have become what is erased now.
-            let strays = "DELETE FROM notes WHERE text NOT IN (SELECT value FROM json_each(?));
-                          DELETE FROM drafts; DELETE FROM queued_messages; DELETE FROM unsent_attachments";
-            sqlx::query(strays).bind(Json(notes)).execute(writer.db()).await.stored()?;
-            writer.commit().await?;
-            backup.erase_rows(ids).await
-        };
-        let erased = erasing.await;
-        backup.close().await;
-        erased
+    async fn threads_to_erase(&self) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar("SELECT id FROM erasures CROSS JOIN threads USING (id)");
+        query.fetch_all(self.read().await?.db()).await.stored()
     }
 
-    async fn erase_rows(&self, threads: &[String]) -> Result<()> {
-        for thread in threads {
+    /// Returns the erasures of files, to which it has added those that went with the rows.
+    pub(crate) async fn erase_rows(&self, ids: &[String]) -> Result<Vec<String>> {
+        let wanted: HashSet<_> = ids.iter().collect();
+        for thread in self.threads_to_erase().await?.iter().filter(|thread| wanted.contains(thread)) {
             for step in BULK_STEPS {
                 while self.erase_step(step, thread).await? > 0 {
                     self.give_way().await;
                 }
             }
-            self.erase_step("DELETE FROM documents WHERE holder = ?1; DELETE FROM threads WHERE id = ?1", thread)
-                .await?;
+            self.erase_step(DROP_THREAD, thread).await?;
         }
         let mut writer = self.write(Durability::Disk).await?;
         writer.drop_unused_revisions().await?;
@@ -157,6 +137,10 @@ impl Store {
         }
         let strays = "DELETE FROM deltas WHERE message_id NOT IN (SELECT id FROM messages)";
         sqlx::query(strays).execute(writer.db()).await.stored()?;
+        let files = sqlx::query_scalar("SELECT id FROM erasures WHERE id LIKE 'file:%'")
+            .fetch_all(writer.db())
+            .await
+            .stored()?;
         writer.commit().await?;
         self.merge_indexes().await?;
         self.empty_log().await?;
@@ -167,7 +151,7 @@ impl Store {
         if is_worth {
             let _a_full_disk_must_not_fail_the_erase = self.compact().await;
         }
-        Ok(())
+        Ok(files)
     }
 
     /// Gives back all the space that deleted rows took. Nothing else is saved meanwhile.

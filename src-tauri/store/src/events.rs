@@ -1,15 +1,15 @@
 use bobbin_domain::{LoggedEvent, Result, RunId};
 use sqlx::types::Json;
 
-use crate::columns::Stored;
+use crate::columns::{Columns, Stored};
 use crate::{Reader, Writer};
 
 impl Reader {
     pub async fn events(&mut self, run: &RunId) -> Result<Vec<LoggedEvent>> {
-        let query =
-            sqlx::query_scalar("SELECT batch FROM events WHERE run_id = ? ORDER BY first_seq").bind(run.as_str());
-        let batches: Vec<Json<Vec<LoggedEvent>>> = query.fetch_all(self.db()).await.stored()?;
-        Ok(batches.into_iter().flat_map(|Json(batch)| batch).collect())
+        let query = sqlx::query("SELECT batch FROM events WHERE run_id = ? ORDER BY first_seq").bind(run.as_str());
+        let rows = query.fetch_all(self.db()).await.stored()?;
+        // A damaged batch leaves a gap in the numbers.
+        Ok(rows.iter().flat_map(|row| row.json::<Vec<LoggedEvent>>("batch").unwrap_or_default()).collect())
     }
 }
 

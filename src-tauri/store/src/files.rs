@@ -108,7 +108,8 @@ impl Writer {
                 "DELETE FROM passage_words WHERE rowid IN (SELECT key FROM passages WHERE hash = ?1);
                  DELETE FROM files WHERE hash = ?1",
             );
-            query.bind(hash).execute(self.db()).await.stored()?;
+            query.bind(&hash).execute(self.db()).await.stored()?;
+            self.note_erasure(&format!("file:{hash}")).await?;
         }
         Ok(false)
     }

@@ -16,6 +16,13 @@ pub struct Stem {
 }
 
 impl Writer {
+    /// Notes whether an import has saved only a part of the thread. Returns whether that changed anything.
+    pub async fn mark_partial(&mut self, thread: &ThreadId, is_partial: bool) -> Result<bool> {
+        let query =
+            sqlx::query("UPDATE threads SET is_partial = ?1 WHERE id = ?2 AND is_partial != ?1").bind(is_partial);
+        Ok(query.bind(thread.as_str()).execute(self.db()).await.stored()?.rows_affected() > 0)
+    }
+
     /// Adds those of the messages, each an answer to the one before, that the thread lacks. Returns how many.
     pub async fn graft(&mut self, thread: &ThreadId, stem: Stem, line: &[Message]) -> Result<usize> {
         let known = self.complete_known(thread, line).await?;

@@ -2,6 +2,7 @@
 
 mod agents;
 mod attachments;
+mod backup_erasing;
 mod backups;
 mod branches;
 mod columns;

@@ -104,6 +104,27 @@ impl Reader {
         self.messages(branch, start..depths.start, detail).await
     }
 
+    /// The messages that count in that stretch, with no more than their depth, role and parts. They come in one row,
+    /// since sqlx hands each row from one thread to another, which takes longer than reading it.
+    pub async fn texts(&mut self, branch: BranchKey, depths: Range<u32>) -> Result<Vec<Message>> {
+        let query = sqlx::query_scalar(with_path!(
+            "SELECT CAST(coalesce(group_concat(format('[%d,\"%s\",%s]', depth, role, parts), char(10)), '') AS BLOB)
+             FROM path CROSS JOIN messages ON branch = path.key AND depth >= ?2 AND depth < min(?3, path.end_depth)
+             WHERE status NOT IN ('abandoned', 'deleted', 'in_progress')"
+        ));
+        let lines: Vec<u8> =
+            query.bind(branch.0).bind(depths.start).bind(depths.end).fetch_one(self.db()).await.stored()?;
+        let blank = Message::new(Role::User, "");
+        let message = |(depth, role, parts)| Message { depth, role, parts, ..blank.clone() };
+        let mut messages: Vec<_> =
+            lines.split(|byte| *byte == b'\n').flat_map(serde_json::from_slice).map(message).collect();
+        // Only a branch's last can be in progress, and its text is in its deltas.
+        let is_open = |last: &Message| last.status == MessageStatus::InProgress && depths.contains(&last.depth);
+        messages.extend(self.last_message(branch).await?.filter(is_open));
+        messages.sort_by_key(|message| message.depth);
+        Ok(messages)
+    }
+
     pub async fn message(&mut self, id: &MessageId) -> Result<Message> {
         let query = sqlx::query("SELECT * FROM messages WHERE id = ?").bind(id.as_str()).try_map(|row| message(&row));
         let mut message = query.fetch_optional(self.db()).await.stored()?.ok_or_else(|| not_found("message", id))?;

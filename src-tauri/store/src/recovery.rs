@@ -14,13 +14,19 @@ pub(crate) fn damaged() -> Error {
     Error::new(ErrorCode::DamagedData, advice)
 }
 
+fn staging(database: &Path) -> PathBuf {
+    database.with_file_name("recovering")
+}
+
 fn in_use_lock(database: &Path) -> std::io::Result<File> {
     File::create(database.with_file_name("in-use.lock"))
 }
 
 /// Where the lock cannot be made, opening the database will say why.
 pub(crate) fn mark_in_use(database: &Path) -> Option<File> {
-    in_use_lock(database).ok().filter(|lock| lock.lock_shared().is_ok())
+    let lock = in_use_lock(database).ok().filter(|lock| lock.lock_shared().is_ok())?;
+    let _only_a_crash_leaves_one = fs::remove_dir_all(staging(database));
+    Some(lock)
 }
 
 /// Goes back to the backup of that time, or else to an empty history. The present files move into a new folder in
@@ -30,7 +36,7 @@ pub async fn recover(database: &Path, from: Option<Timestamp>, aside: &Path) -> 
     let in_use = "Another Bobbin has this history open. Close its window and its terminals, and try again.";
     lock.try_lock().map_err(|_| Error::new(ErrorCode::ThreadBusy, in_use))?;
 
-    let staging = database.with_file_name("recovering");
+    let staging = staging(database);
     if staging.exists() {
         fs::remove_dir_all(&staging).stored()?;
     }
@@ -59,7 +65,7 @@ async fn stage(database: &Path, from: Option<Timestamp>, fresh: &Path) -> Result
     logged.and_then(|_| File::options().write(true).open(fresh).and_then(|file| file.sync_all()).stored())
 }
 
-async fn check(file: &Path) -> Result<()> {
+pub(crate) async fn check(file: &Path) -> Result<()> {
     let store = Store::connect(file).await?;
     let verdict = sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)").fetch_one(&store.writer).await.stored();
     store.close().await;

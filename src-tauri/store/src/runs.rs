@@ -1,4 +1,4 @@
-use bobbin_domain::{BranchKey, MessageId, Result, Run, RunId, RunStatus, ThreadId, UndoState, word};
+use bobbin_domain::{BranchKey, MessageId, ModelRef, Result, Run, RunId, RunStatus, ThreadId, UndoState, word};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
@@ -6,6 +6,7 @@ use sqlx::types::Json;
 use crate::columns::{Columns, Stored, not_found};
 use crate::{Reader, Writer};
 
+/// A damaged value must not take its thread with it.
 fn run(row: SqliteRow) -> sqlx::Result<Run> {
     Ok(Run {
         id: row.id("id")?,
@@ -14,17 +15,17 @@ fn run(row: SqliteRow) -> sqlx::Result<Run> {
         resumes: row.optional_id("resumes")?,
         group: row.id("group_id")?,
         consulted_by: row.optional_id("consulted_by")?,
-        overrides: row.json("overrides")?,
-        budget: row.json("budget")?,
-        author: row.json("author")?,
-        model: row.json("model")?,
-        spend: row.json("spend")?,
-        error: row.optional_json("error")?,
+        overrides: row.json("overrides").unwrap_or_default(),
+        budget: row.json("budget").unwrap_or_default(),
+        author: row.author(),
+        model: row.json("model").unwrap_or_else(|_| ModelRef { provider: String::new().into(), model: String::new() }),
+        spend: row.json("spend").unwrap_or_default(),
+        error: row.optional_json("error").unwrap_or_default(),
         incomplete_reason: row.optional_word("incomplete_reason")?,
         turns: row.try_get("turns")?,
         undo: row.optional_word("undo")?,
         anchor: row.optional_id("anchor")?,
-        history: row.json("history")?,
+        history: row.json("history").unwrap_or_default(),
         seq: row.try_get("seq")?,
         owner: row.optional_id("owner")?,
         branch: BranchKey(row.try_get("branch")?),

@@ -9,7 +9,7 @@ mod target;
 mod tool;
 
 pub use builtin::{
-    BuiltIn, CURRENT_TIME, FILE_SEARCH, FORGET, Group, REMEMBER, Recall, SEARCH_HISTORY, USE_SKILL, built_in, built_ins,
+    BuiltIn, CURRENT_TIME, FILE_SEARCH, FORGET, Group, REMEMBER, Recall, USE_SKILL, built_in, built_ins,
 };
 pub use call::{Done, Line, Output, Plan, Request, Signal, Work};
 pub use own::check_own_tool;

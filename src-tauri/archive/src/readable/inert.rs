@@ -1,5 +1,6 @@
 //! A Markdown viewer loads images and runs HTML by itself, and an image's address can carry secrets out.
 
+use bobbin_domain::fenced;
 use comrak::nodes::{LineColumn, NodeValue};
 use comrak::{Arena, Options};
 
@@ -16,12 +17,6 @@ pub fn escaped(text: &str) -> String {
         markdown.push(if c.is_control() { ' ' } else { c });
     }
     markdown
-}
-
-pub fn fenced(language: &str, text: &str) -> String {
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
 
 /// The same Markdown, with its images and HTML turned into text, and no block left open. Code is untouched.
@@ -46,6 +41,14 @@ enum Context {
     Prose,
     Code,
     Html,
+}
+
+fn looks_like_tag(rest: &str) -> bool {
+    let after_name = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    rest.starts_with(|c: char| c.is_ascii_alphabetic())
+        && after_name.starts_with([' ', '\t', '\n', '/'])
+        && !rest.starts_with("br/>")
+        && !rest.starts_with("br />")
 }
 
 fn defused(text: &str) -> Defused {
@@ -79,6 +82,10 @@ fn defused(text: &str) -> Defused {
     for (at, c) in text.char_indices() {
         match (c, contexts[at]) {
             ('<', Context::Html) => changed.push_str("&lt;"),
+            // No tag by CommonMark's rules, but a lenient viewer could take it for one.
+            ('<', Context::Prose) if looks_like_tag(&text[at + 1..]) && !text[..at].ends_with('\\') => {
+                changed.push_str("&lt;")
+            }
             // Also one that is no image here: another message can define its reference.
             ('[', Context::Prose | Context::Html) if text[..at].ends_with('!') => changed.push_str(r"\["),
             _ => changed.push(c),
@@ -94,6 +101,7 @@ mod tests {
     #[test]
     fn images_and_html_become_text() {
         assert_eq!(inert("See ![x](https://a.example/?k=1)"), r"See !\[x](https://a.example/?k=1)");
+        assert_eq!(inert("<img src=x onerror=ran=1>"), "&lt;img src=x onerror=ran=1>");
         assert_eq!(inert("![x][defined elsewhere]"), r"!\[x][defined elsewhere]");
         assert_eq!(inert("a Vec<String> $<img src=x>$"), "a Vec&lt;String> $&lt;img src=x>$");
         assert_eq!(inert("<div>\n![x](y)\n</div>"), "&lt;div>\n!\\[x](y)\n&lt;/div>");

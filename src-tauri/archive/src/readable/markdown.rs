@@ -1,7 +1,7 @@
-use bobbin_domain::{Message, MessageStatus, Part, Thread};
+use bobbin_domain::{Message, MessageStatus, Part, Thread, fenced};
 use bobbin_render::safe_link;
 
-use super::inert::{escaped, fenced, inert};
+use super::inert::{escaped, inert};
 use super::{Page, Style};
 
 pub struct Markdown;

@@ -199,6 +199,8 @@ impl Journal {
                 let text = saved.await.map(|message| message.text()).unwrap_or_default();
                 self.tell(EventKind::MessageOutput { message_id, status: MessageStatus::Incomplete, text });
             }
+            // The stored run cannot say it.
+            self.engine.notify(Notice::Trouble(error.clone()));
             (self.run.status, self.run.error, self.run.incomplete_reason) = (RunStatus::Failed, Some(error), None);
             self.tell_status();
             self.show();

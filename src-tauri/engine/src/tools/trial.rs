@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use bobbin_domain::{Approval, Error, ErrorCode, FormField, Result, RunId, limits, trimmed};
+use bobbin_domain::{Approval, Error, ErrorCode, FormField, Result, RunId, data_url, limits, trimmed};
 use bobbin_tools::{Done, Line, Output, Plan, Request, Scene, Tool};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -11,7 +11,6 @@ use ts_rs::TS;
 
 use crate::Engine;
 use crate::agents::unknown_name;
-use crate::page::data_url;
 use crate::run::finish;
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -3,7 +3,9 @@
 pub mod library;
 mod markers;
 
-use crate::documents::{Edit, Target, fenced};
+use bobbin_domain::fenced;
+
+use crate::documents::{Edit, Target};
 use crate::draft::{Draft, File, Kind, Parent, Piece, role};
 use crate::json::{self, Json};
 

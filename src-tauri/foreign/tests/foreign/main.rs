@@ -1,6 +1,7 @@
 mod chatgpt;
 mod claude;
 mod files;
+mod fuzz;
 mod support;
 mod trees;
 mod webui;

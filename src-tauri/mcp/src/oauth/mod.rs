@@ -7,7 +7,7 @@ mod web;
 
 use std::sync::Arc;
 
-use bobbin_access::Http;
+use bobbin_access::{Http, root_cause};
 use bobbin_domain::{Error, Result};
 use rmcp::transport::auth::{
     AuthError, AuthorizationManager, AuthorizationMetadata, CredentialStore, InMemoryCredentialStore, OAuthClientConfig,
@@ -24,7 +24,6 @@ use self::web::Web;
 pub(crate) use self::web::is_secure;
 use crate::context::Context;
 use crate::remote::Remote;
-use crate::trouble::root_cause;
 
 /// A client that was registered beforehand, with [`REDIRECT_URL`].
 #[derive(Clone, Debug)]

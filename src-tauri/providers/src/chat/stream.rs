@@ -1,4 +1,4 @@
-use bobbin_domain::Usage;
+use bobbin_domain::{Usage, split_data_url};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -150,7 +150,7 @@ impl Stream {
         thoughts.filter_map(Fields::some_text).for_each(|text| self.reason("content", text, answer));
         answer.text(part["text"].text());
         // An image at a web address is not fetched: the address could carry secrets out.
-        let inline = part["image_url"]["url"].text().strip_prefix("data:").and_then(|url| url.split_once(";base64,"));
+        let inline = split_data_url(part["image_url"]["url"].text());
         inline.map_or(Ok(()), |(media_type, data)| answer.image(media_type, data))
     }
 

@@ -62,7 +62,7 @@ impl<'a> Picture<'a> {
     }
 
     pub fn data_url(&self) -> String {
-        format!("data:{};base64,{}", self.media_type, self.base64())
+        bobbin_domain::data_url(self.media_type, self.bytes)
     }
 }
 

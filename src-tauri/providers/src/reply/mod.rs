@@ -26,6 +26,9 @@ use crate::{ModelError, ModelEvent, Remedy, Request, ollama};
 /// How long to wait for the usage, and for the end of the body, once the answer is whole.
 const LINGER: Duration = Duration::from_secs(5);
 
+/// Signatures and sealed reasoning are kept without being shown, so no limit on the answer sees them.
+const MOST_UNSHOWN_BYTES: usize = 64 << 20;
+
 /// Reads one protocol's payloads.
 pub trait Decoder: Send {
     fn read(&mut self, payload: &str, answer: &mut Answer) -> Result<(), Fault>;
@@ -45,6 +48,7 @@ struct Exchange {
     /// The start of the first payload, to show if none is understood.
     first_payload: Option<String>,
     answer: Answer,
+    unshown_bytes: usize,
     /// Set when the body has ended: the fault to report if the answer is not whole.
     ended: Option<Fault>,
     failure: Option<ModelError>,
@@ -68,6 +72,7 @@ pub fn stream(
         response: None,
         frames: Frames::default(),
         first_payload: None,
+        unshown_bytes: 0,
         ended: None,
         failure: None,
         is_over: false,
@@ -150,6 +155,7 @@ impl Exchange {
         if is_error {
             return Err(Report::of_payload(&payload).into());
         }
+        let events = self.answer.events.len();
         let mut read = self.decoder.read(&payload, &mut self.answer);
         if let Err(Fault::Garbled(_)) = read
             && let Some(repaired) = frames::without_lone_surrogates(&payload)
@@ -161,6 +167,12 @@ impl Exchange {
                 return Err(Fault::Foreign(payload));
             }
             read => read?,
+        }
+        if self.answer.events.len() == events {
+            self.unshown_bytes += payload.len();
+            if self.unshown_bytes > MOST_UNSHOWN_BYTES {
+                return Err(Fault::TooLarge);
+            }
         }
         if self.answer.is_closed { self.conclude(Fault::Cut) } else { Ok(()) }
     }

@@ -5,6 +5,7 @@ mod anthropic;
 mod chat;
 mod client;
 mod failures;
+mod fuzz;
 mod gemini;
 mod histories;
 mod images;

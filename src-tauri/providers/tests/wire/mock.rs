@@ -109,6 +109,12 @@ impl Mock {
         Self { origin, departures, script }
     }
 
+    /// Forgets what it has seen, and answers so next.
+    pub fn start_over(&self, reply: Reply) {
+        self.script.seen.lock().unwrap().clear();
+        *self.script.replies.lock().unwrap() = [reply].into();
+    }
+
     pub fn seen(&self) -> Vec<Seen> {
         self.script.seen.lock().unwrap().clone()
     }

@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 use crate::client::{Answer, Client, PROTOCOLS, list};
 use crate::mock::Reply;
 
-struct Case {
+pub struct Case {
     name: String,
-    protocol: Protocol,
+    pub protocol: Protocol,
     folder: PathBuf,
 }
 
@@ -23,13 +23,13 @@ impl Case {
         Some(serde_json::from_slice(&fs::read(self.folder.join(file)).ok()?).unwrap())
     }
 
-    fn reply(&self) -> Reply {
+    pub fn reply(&self) -> Reply {
         let body = fs::read(self.folder.join("response.sse")).or_else(|_| fs::read(self.folder.join("response.json")));
         Reply::new(self.json("expected.json").unwrap()["status"].as_u64().unwrap() as u16, body.unwrap())
     }
 }
 
-fn cases() -> Vec<Case> {
+pub fn cases() -> Vec<Case> {
     let Some(corpus) = std::env::var_os("BOBBIN_CORPUS") else {
         // Written past the test runner, which hides what a passing test prints.
         std::io::stderr().write_all(b"The recordings are skipped, because BOBBIN_CORPUS is not set.\n").unwrap();

@@ -1,3 +1,4 @@
+use bobbin_fuzz::rounds;
 use bobbin_render::{Live, Patch, html};
 use fastrand::Rng;
 
@@ -65,10 +66,10 @@ fn document(rng: &mut Rng) -> String {
 // render that follows an answer.
 #[test]
 fn any_chunking_adds_up_to_the_whole() {
-    for seed in 0..400 {
-        let mut rng = Rng::with_seed(seed);
+    for mut round in rounds(400) {
+        let rng = &mut round.rng;
         let longest = [1, 6, 40, 400][rng.usize(..4)];
-        assert_adds_up(&document(&mut rng), &mut rng, longest);
+        assert_adds_up(&document(rng), rng, longest);
     }
 }
 
@@ -103,13 +104,12 @@ fn patches_stay_consistent_for_any_jumble_of_syntax() {
         "\n", "\n", "\r", " ", "\t", "a", "é", "😀", "\0", "\u{feff}", "*", "**", "~~", "`", "```", "$", "$$", "\\", "(", ")", "[",
         "]", "[a]", "[^a]", ": ", "|", "-", "=", ">", "<", "#", "1.", "&", "!", "http://a.example",
     ];
-    for seed in 0..1_000 {
-        let mut rng = Rng::with_seed(seed);
+    for mut round in rounds(1_000) {
         let (mut live, mut dom) = (Live::default(), Dom::default());
         for _ in 0..30 {
-            live.push(pick(&mut rng, &pieces)).iter().for_each(|patch| dom.apply(patch));
+            live.push(pick(&mut round.rng, &pieces)).iter().for_each(|patch| dom.apply(patch));
         }
-        assert_eq!(dom, Dom::parse(&live.html()), "for seed {seed}");
+        assert_eq!(dom, Dom::parse(&live.html()));
     }
 }
 

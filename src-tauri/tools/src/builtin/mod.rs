@@ -8,7 +8,7 @@ mod web;
 
 pub use current_time::CURRENT_TIME;
 pub use keepsakes::{FORGET, REMEMBER, USE_SKILL};
-pub use recall::{FILE_SEARCH, Recall, SEARCH_HISTORY};
+pub use recall::{FILE_SEARCH, Recall};
 
 use bobbin_domain::{Approval, ToolSpec};
 use futures_util::future::BoxFuture;
@@ -79,7 +79,7 @@ static ALL: [&BuiltIn; 14] = [
     &REMEMBER,
     &FORGET,
     &FILE_SEARCH,
-    &SEARCH_HISTORY,
+    &recall::SEARCH_HISTORY,
     &CURRENT_TIME,
 ];
 

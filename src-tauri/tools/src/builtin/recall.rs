@@ -1,8 +1,10 @@
 //! Searching what Bobbin itself keeps: the files that were given, and the history.
 
+use std::collections::HashMap;
+
 use bobbin_domain::{
     AgentId, Approval, BranchKey, Grant, Holder, Offer, Preview, Proposal, ProposalId, Query, Result, Sieve, Source,
-    Stage, Stretch, ThreadId,
+    Stage, Stretch, ThreadId, counted,
 };
 use bobbin_store::{Detail, Hit, Store};
 use serde_json::json;
@@ -90,7 +92,7 @@ async fn plan_history(request: Request) -> Result<Plan, String> {
 }
 
 fn found(entries: Vec<String>, what: &str) -> Output {
-    let note = format!("{} {what}{}", entries.len(), if entries.len() == 1 { "" } else { "s" });
+    let note = counted(entries.len(), what);
     Output::noted(
         if entries.is_empty() { "Nothing was found. Try other words.".into() } else { entries.join("\n\n") },
         note,
@@ -116,7 +118,7 @@ impl Recall {
         if cut == 0 && !everywhere {
             return Ok(Output::noted("You have been sent all of this conversation.", "nothing is left out"));
         }
-        let mut entries = Vec::new();
+        let (mut entries, mut has_plain_title) = (Vec::new(), HashMap::<ThreadId, bool>::new());
         for Hit { thread, title, mut message, .. } in
             reader.recall(&query, self.branch, cut, everywhere, MOST_MESSAGES).await?
         {
@@ -125,13 +127,16 @@ impl Recall {
             }
             let rules: Vec<_> = message.marks().map(|mark| mark.rule.clone()).collect();
             Sieve::new(&rules)?.sift_message(Stage::Input, &mut message);
-            // A title begins as the first message's words.
-            let branch = reader.thread(&thread).await?.branch;
-            let is_plain = reader
-                .messages(branch, 0..1, Detail::Neutral)
-                .await?
-                .iter()
-                .all(|first| first.marks().next().is_none());
+            let is_plain = match has_plain_title.get(&thread) {
+                Some(known) => *known,
+                None => {
+                    // A title begins as the first message's words.
+                    let branch = reader.thread(&thread).await?.branch;
+                    let opening = reader.messages(branch, 0..1, Detail::Neutral).await?;
+                    opening.iter().all(|first| first.marks().next().is_none())
+                }
+            };
+            has_plain_title.insert(thread, is_plain);
             let place = if is_plain { format!(", in \"{title}\"") } else { String::new() };
             let speaker = message.author.as_ref().map_or("User", |author| &author.agent);
             let excerpt = Stretch::joined(&query.snippet(&message.searchable(), EXCERPT_BYTES));

@@ -1,5 +1,5 @@
 use bobbin_documents::Content;
-use bobbin_domain::{Approval, Grant, Offer, Preview, Proposal, ProposalId, Source};
+use bobbin_domain::{Approval, Grant, Offer, Preview, Proposal, ProposalId, Source, counted};
 use bobbin_web::{Fetched, Site};
 use serde_json::json;
 use url::Url;
@@ -121,7 +121,7 @@ async fn search(scene: &Scene, query: &str) -> Result<Output, String> {
     let entries =
         hits.iter().zip(1..).map(|(hit, place)| format!("{place}. {}\n{}\n{}", hit.title, hit.url, hit.snippet));
     let text = if hits.is_empty() { "Nothing was found.".into() } else { entries.collect::<Vec<_>>().join("\n\n") };
-    let note = format!("{} result{}", hits.len(), if hits.len() == 1 { "" } else { "s" });
+    let note = counted(hits.len(), "result");
     let sources = hits.into_iter().map(|hit| Source { url: hit.url.to_string(), title: hit.title }).collect();
     Ok(Output { sources, ..Output::noted(text, note) })
 }

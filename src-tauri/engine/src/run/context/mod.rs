@@ -98,7 +98,8 @@ impl Runner {
 
         let (tools, instructions) = (self.toolbox.specs(), self.instructions(model));
         let passage_tokens = passages.as_deref().map_or(0, estimate::text);
-        let fixed = passage_tokens + estimate::text(&instructions) + tools.iter().map(estimate::tool).sum::<u64>();
+        let tool_tokens: u64 = tools.iter().map(estimate::tool).sum();
+        let fixed = passage_tokens + estimate::text(&instructions) + tool_tokens;
         let mut reader = self.engine.store.read().await?;
         let mut view = self.view_to_build_on(model, reader.context_view(branch).await?);
         view.scale = pressure.scale_from(view.scale);
@@ -127,7 +128,7 @@ impl Runner {
         messages.extend(self.correction.iter().flatten().cloned());
         let instructions = self.tell_voices_apart(instructions, &mut messages).await?;
         let message_tokens = messages.iter().map(estimate::message).sum::<u64>();
-        let (estimate, tool_tokens) = (room.fixed + message_tokens, tools.iter().map(estimate::tool).sum());
+        let estimate = room.fixed + message_tokens;
         let shares = PromptShares {
             instructions: estimate::text(&instructions),
             tools: tool_tokens,

@@ -107,7 +107,9 @@ impl Runner {
         while let Some(portion) = backlog.take_portion() {
             // It may have been written for an agent without this one's rules.
             let mut earlier = text_of(view, room).map(|summary| Message::new(Role::User, summary));
-            self.screen(earlier.iter_mut().collect(), false).await?;
+            if let Some(earlier) = &mut earlier {
+                self.screen_aside(earlier, "the summary").await?;
+            }
             let text = earlier.map(|summary| format!("Earlier summary: {}\n\n", summary.text())).unwrap_or_default()
                 + &portion;
             self.journal.tell(EventKind::Summarising);
