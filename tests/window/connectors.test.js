@@ -76,10 +76,10 @@ test("a pasted server starts only when it is added, and has a status, a log and 
   await window.click("Add and start");
   await window.sees("connected", "header");
 
-  await window.click("Details: get-env");
+  await window.click("get-env");
   await window.click("Try");
   await window.sees('"API_TOKEN": "[hidden]"', "output");
-  await window.click("get-env");
+  await window.click("Use get-env");
   await eventually(async () => assert.deepEqual((await computer.json("mcp", "show", "all")).off, ["get-env"]));
   await window.click("Log");
   await window.sees("Starting default (STDIO) server", "[role=log]");

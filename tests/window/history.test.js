@@ -25,6 +25,9 @@ test("threads are selected together, and moved, exported, archived and deleted",
   await window.type("A new project", "Insects", Key.ENTER);
   await window.sees("Insects", "main .chip");
   await withTwo("Export…");
+  await window.click("Cancel");
+  await window.sees("2 selected");
+  await window.click("Export…");
   await window.click("Web page");
   await window.click("Save as…");
   const file = join(computer.userHome, "two.html");
@@ -36,7 +39,7 @@ test("threads are selected together, and moved, exported, archived and deleted",
     ["Ant", "Bee"],
   );
 
-  await withTwo("Archive");
+  await window.click("Archive");
   await lists(window, "Cat");
   await window.click("Insects");
   await window.type("Instructions", "Count legs.");
@@ -132,23 +135,36 @@ test("retention shows what would go first, and the storage page gives space back
   await until(() => computer.sql("SELECT count(*) FROM messages") === "200");
 });
 
-test("a temporary thread is erased when it is left, unless it is kept", async (t) => {
-  const { computer, model, window } = await readyWindow(t);
-  model.will(say("The quokkasecret"), say("Worth keeping"));
-  for (const [text, answer] of [
-    ["wombatsecret", "The quokkasecret"],
-    ["Keep me", "Worth keeping"],
-  ]) {
+test("leaving a temporary thread asks whether to stay, keep it or erase it", async (t) => {
+  const before = (computer) => void addThread(computer, { title: "Other", messages: 2 });
+  const { computer, model, window } = await readyWindow(t, { before });
+  async function begin(text) {
     await window.click("New thread");
     await window.sees("Write a message to start a thread.");
     await window.click("Temporary");
+    model.will(say(`About ${text}`));
     await window.send(text);
-    await window.sees(answer);
-    await lists(window);
+    await window.sees(`About ${text}`);
   }
-  await window.click("Thread actions");
-  await window.click("Keep this thread");
-  await lists(window, "Keep me");
+  const click = async (...names) => {
+    for (const name of names) await window.click(name);
+  };
+
+  await begin("wombatsecret");
+  await click("Settings", "Stay");
+  await window.sees("About wombatsecret");
+  await lists(window, "Other");
+  await click("Other", "Erase and leave");
+  await window.sees("Message 1.");
+
+  await begin("quokkasecret");
+  await click("Thread actions", "Close and erase");
+  await begin("Kept");
+  await click("Settings", "Keep and leave");
+  await window.sees("Providers");
+  await begin("Kept too");
+  await click("Thread actions", "Keep this thread");
+  await lists(window, "Kept", "Kept too", "Other");
   await eventually(() =>
     assert.deepEqual([...computer.filesHolding("quokkasecret"), ...computer.filesHolding("wombatsecret")], []),
   );

@@ -75,7 +75,7 @@ test("several agents answer side by side, and the thread goes on from the one th
   rest.open();
   await window.sees("Bob says so");
   await window.sees("36 tokens");
-  await window.click("Go on with Bob");
+  await window.click("Go on from here, with Bob");
   await window.sees("2 / 2");
   await window.send("More");
   await window.sees("Bob again");

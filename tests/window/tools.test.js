@@ -126,7 +126,7 @@ test("files that a run makes show in the thread, to open or save, and a script i
 test("a folder is picked for a new thread in the system's dialog", async (t) => {
   const { computer, model, window } = await readyWindow(t, { agent: TOOLS });
   const folder = folderWith(computer, { "a.txt": "In the folder." }, "finances");
-  await window.click("Private folder");
+
   await window.click("Choose a folder…");
   await window.answerDialog("Choose a folder", () => window.shows("finances"), `${folder.path}/`);
   model.will(calls(["read_file", { path: "a.txt" }]), say("Read it."));

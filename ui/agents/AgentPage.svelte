@@ -118,7 +118,7 @@
           <input
             class="input"
             dir="auto"
-            placeholder="What it is good for. Agents that work with it read this"
+            placeholder="What it is good for, for you and other agents"
             bind:value={editor.spec.description}
           />
         </Field>

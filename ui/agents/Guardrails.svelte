@@ -51,13 +51,12 @@
       {:else if rule.check === "question"}
         <input class="input" dir="auto" aria-label="Question" bind:value={rule.text} />
         <div class="row muted small">
-          <span class="grow">
-            It acts on a yes{rule.model ? "." : ", from the agent's own model unless you choose one."}
-          </span>
+          <span class="grow"> It acts on a yes from this model: </span>
           <ModelButton
             class="chooser"
             placement="bottom-end"
             model={rule.model ?? null}
+            unset="The agent's own"
             onchoose={(model) => (rule.model = model)}
           />
         </div>

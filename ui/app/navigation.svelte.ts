@@ -1,5 +1,7 @@
 import { call } from "../api/call";
 import type { AgentId, Marking, MessageId, ProjectId, ThreadId } from "../api/types";
+import { overlay } from "../kit/overlay.svelte";
+import LeaveDialog from "../thread/LeaveDialog.svelte";
 import { OpenThread, type Target } from "../thread/open.svelte";
 import { preferences } from "./preferences.svelte";
 
@@ -46,11 +48,15 @@ class Navigation {
   async openThread(id: ThreadId, target?: Target): Promise<void> {
     if (this.place.page === "thread" && id === this.thread) {
       if (target) await this.place.open.aimAt(target);
-      return this.go(this.place);
+      return this.#show(this.place);
     }
+    await this.#leaveFor(() => this.#load(id, target));
+  }
+
+  async #load(id: ThreadId, target?: Target): Promise<void> {
     const open = (this.#loading = new OpenThread(id, target));
     await Promise.race([open.loaded, new Promise((resolve) => setTimeout(resolve, GRACE))]);
-    if (this.#loading === open) this.go({ page: "thread", open });
+    if (this.#loading === open) this.#show({ page: "thread", open });
     else open.close();
   }
 
@@ -60,7 +66,28 @@ class Navigation {
   }
 
   go(place: Place): void {
-    if (this.place !== place && this.place.page === "thread") this.place.open.leave();
+    void this.#leaveFor(() => this.#show(place));
+  }
+
+  /** Leaves a temporary thread without a question. */
+  async discard(id: ThreadId, arrive: () => unknown = () => this.#show({ page: "new" })): Promise<void> {
+    await arrive();
+    await call("erase_threads", { ids: [id] });
+  }
+
+  /** A temporary thread is in no list, so there would be no way back to it after a stray click. */
+  #leaveFor(arrive: () => unknown): unknown {
+    if (this.place.page !== "thread") return arrive();
+    const { id, snapshot, failure } = this.place.open;
+    if (!snapshot?.thread.temporary || failure?.code === "not_found") return arrive();
+    overlay.show(LeaveDialog, {
+      onkeep: () => call("change_threads", { ids: [id], change: "kept" }).then(arrive),
+      onerase: () => this.discard(id, arrive),
+    });
+  }
+
+  #show(place: Place): void {
+    if (this.place !== place && this.place.page === "thread") this.place.open.close();
     this.place = place;
     this.#loading = undefined;
     this.drawerOpen = false;

@@ -12,6 +12,7 @@
   import FileChip from "../files/FileChip.svelte";
   import Avatar from "../kit/Avatar.svelte";
   import { count, dollars } from "../kit/format";
+  import { isStrayTyping } from "../kit/keys";
   import MenuButton from "../kit/MenuButton.svelte";
   import Problem from "../kit/Problem.svelte";
   import type { Draft } from "./draft.svelte";
@@ -99,6 +100,8 @@
     box.focus();
   }
 </script>
+
+<svelte:window onkeydown={(event) => isStrayTyping(event) && box.focus()} />
 
 <div class="composer column">
   {#each failures.slice(0, 3) as failure, index (index)}<Problem {failure} />{/each}

@@ -40,6 +40,7 @@
         class="input row"
         placement="top-start"
         model={overrides.model}
+        unset="The thread's model"
         onchoose={(model) => (overrides.model = model)}
       />
       <Field label="Reasoning effort">

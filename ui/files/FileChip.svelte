@@ -22,7 +22,7 @@
   >
     {#if isImage}<Image size={14} />{:else}<FileText size={14} />{/if}
     <bdi class="file-name ellipsis">{name}</bdi>
-    <span class="size muted">{file ? bytes(attachment.bytes) : "missing"}</span>
+    <span class="size">{file ? bytes(attachment.bytes) : "missing"}</span>
   </button>
   {#if onremove}<button class="row" aria-label="Remove {name}" title="Remove" onclick={onremove}>
       <X size={13} />

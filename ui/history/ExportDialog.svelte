@@ -16,9 +16,11 @@
     ["bobbin", "Bobbin archive", "Every branch, with runs, agents and attachments, to import again."],
   ] as const;
 
-  const what = $derived(
-    scope === "all" ? "all threads" : "project" in scope ? "this project" : count(scope.threads.length, "thread"),
-  );
+  const what = $derived.by(() => {
+    if (scope === "all") return "all threads";
+    if ("project" in scope) return "this project";
+    return scope.threads.length === 1 ? "this thread" : count(scope.threads.length, "thread");
+  });
 </script>
 
 <Dialog title="Export {what}" width={500} {onclose}>

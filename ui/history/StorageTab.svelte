@@ -31,8 +31,10 @@
   <div class="card">
     <div class="card-row wrap">
       <span class="grow muted">One file with everything but your keys.</span>
-      <button class="button" onclick={restoreBackup}>Restore a backup…</button>
-      <button class="button" onclick={backUp}>Back up everything…</button>
+      <span class="row wrap">
+        <button class="button" onclick={restoreBackup}>Restore a backup…</button>
+        <button class="button" onclick={backUp}>Back up everything…</button>
+      </span>
     </div>
   </div>
 </section>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
-  import { SvelteSet } from "svelte/reactivity";
+
   import { call } from "../api/call";
   import type { Shelf, Thread, ThreadId } from "../api/types";
   import { onUpdate } from "../api/updates";
@@ -17,29 +17,37 @@
   let { shelf, empty }: { shelf: Shelf; empty: string } = $props();
 
   const list = new ThreadShelf(untrack(() => shelf));
-  const ticked = new SvelteSet<ThreadId>();
+  /** Replaced whole: a signal for each of 20,000 ids would block the window. */
+  let ticked = $state.raw<ReadonlySet<ThreadId>>(new Set());
   /** What "select all" has ticked beyond the rows that are loaded. */
   let unloaded = $state.raw<Thread[]>([]);
   let lastTicked = 0;
+  /** The selection ends when an action has changed threads, and so outlasts a dialog that is cancelled. */
+  let isActedOn = false;
 
   const threads = $derived(list.threads ?? []);
   const chosen = $derived(
     [...new Map([...unloaded, ...threads].map((one) => [one.id, one])).values()].filter(({ id }) => ticked.has(id)),
   );
 
-  $effect(() => onUpdate((update) => list.take(update)));
+  $effect(() =>
+    onUpdate((update) => {
+      list.take(update);
+      if (isActedOn && (update.kind === "thread" || update.kind === "everything")) void tickAll(false);
+    }),
+  );
 
   function tick(index: number, { shiftKey, currentTarget }: MouseEvent & { currentTarget: HTMLInputElement }): void {
     const from = shiftKey ? lastTicked : index;
-    for (const { id } of threads.slice(Math.min(from, index), Math.max(from, index) + 1))
-      ticked[currentTarget.checked ? "add" : "delete"](id);
-    lastTicked = index;
+    const range = threads.slice(Math.min(from, index), Math.max(from, index) + 1).map(({ id }) => id);
+    ticked = new Set(currentTarget.checked ? [...ticked, ...range] : [...ticked].filter((id) => !range.includes(id)));
+    [lastTicked, isActedOn] = [index, false];
   }
 
   async function tickAll(on: boolean): Promise<void> {
+    isActedOn = false;
     unloaded = on && list.hasMore ? await call("threads", { shelf, after: null, limit: 2 ** 32 - 1 }) : [];
-    ticked.clear();
-    if (on) for (const { id } of [...unloaded, ...threads]) ticked.add(id);
+    ticked = new Set(on ? [...unloaded, ...threads].map(({ id }) => id) : []);
   }
 
   function actions(threads: Thread[]): MenuItem[] {
@@ -51,8 +59,8 @@
   }
 
   function act({ action }: MenuItem): void {
+    isActedOn = true;
     action();
-    void tickAll(false);
   }
 </script>
 
@@ -112,6 +120,14 @@
     gap: 10px;
     white-space: nowrap;
   }
+  /* One line, so that the rows do not move under the pointer when the first is ticked. */
+  @media (width < 800px) {
+    .bar .button {
+      padding-inline: 7px;
+      font-size: 13px;
+    }
+  }
+
   .title {
     align-self: stretch;
   }

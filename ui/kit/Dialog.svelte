@@ -17,6 +17,16 @@
   export function close(): void {
     dialog?.close();
   }
+
+  /** Otherwise the keyboard could not scroll a body that holds only text. */
+  function focusableIfScrolling(body: HTMLElement): () => void {
+    const resizes = new ResizeObserver(() => {
+      if (body.scrollHeight > body.clientHeight) body.tabIndex = 0;
+      else body.removeAttribute("tabindex");
+    });
+    resizes.observe(body);
+    return () => resizes.disconnect();
+  }
 </script>
 
 <dialog
@@ -27,7 +37,7 @@
   {onclose}
 >
   <h2 dir="auto">{title}</h2>
-  <div class="body stack">{@render children()}</div>
+  <div class="body stack" {@attach focusableIfScrolling}>{@render children()}</div>
   <div class="buttons row wrap">{@render buttons(close)}</div>
 </dialog>
 
@@ -65,6 +75,7 @@
   .body {
     padding-block: 4px;
     overflow-y: auto;
+    outline-offset: -2px;
   }
 
   .body > :global(*) {

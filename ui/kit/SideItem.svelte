@@ -52,12 +52,25 @@
   }
 
   @media (width < 1000px) {
-    .words {
+    .note,
+    .badge {
       display: none;
     }
 
     .item {
-      block-size: 42px;
+      flex-direction: column;
+      gap: 2px;
+      block-size: 56px;
+      padding: 8px 2px 6px;
+      font-size: 11.5px;
+    }
+
+    .icon {
+      block-size: 22px;
+    }
+
+    .words {
+      max-inline-size: 100%;
     }
   }
 </style>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
 
-  /** A page's own list, which shrinks to its icons in a narrow window. `action` sits beside the title. */
+  /** A page's own list, which shrinks to icons with captions in a narrow window. `action` sits beside the title. */
   let { title, action, children }: { title: string; action: Snippet; children: Snippet } = $props();
 </script>
 
@@ -35,7 +35,7 @@
 
   @media (width < 1000px) {
     nav {
-      inline-size: 55px;
+      inline-size: 84px;
     }
 
     h2 {
@@ -43,7 +43,8 @@
     }
 
     .top {
-      padding-inline: 13px;
+      justify-content: center;
+      padding-inline: 0;
     }
 
     .list {

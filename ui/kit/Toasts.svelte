@@ -11,7 +11,7 @@
 <div class="toasts" role="status">
   {#each toasts.shown as toast (toast)}
     <div class={["toast row", { failed: toast.failed }]}>
-      <div class="grow">
+      <div class="words grow">
         <p>{toast.text}</p>
         {#if toast.detail}<p class="muted small" dir="auto">{toast.detail}</p>{/if}
       </div>
@@ -25,23 +25,28 @@
   .toasts {
     position: fixed;
     z-index: 3;
-    inset-block-start: 60px;
-    inset-inline-end: 20px;
+    /* Over the oldest threads of the sidebar: anywhere on the page they would cover the control that comes next. */
+    inset-block-end: 196px;
+    inset-inline-start: 8px;
     display: grid;
-    justify-items: end;
     gap: 8px;
-    max-inline-size: min(440px, 100% - 40px);
+    inline-size: calc(clamp(216px, 30%, var(--sidebar)) - 16px);
   }
 
   .toast {
-    gap: 12px;
-    padding-block: 6px;
-    padding-inline: 14px 6px;
+    gap: 4px;
+    padding-block: 7px;
+    padding-inline: 11px 3px;
     border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--raised);
     box-shadow: var(--shadow);
     overflow-wrap: anywhere;
+  }
+
+  .words {
+    max-block-size: 30vh;
+    overflow-y: auto;
   }
 
   .failed {

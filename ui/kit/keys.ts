@@ -19,6 +19,17 @@ export function isSubmit(event: KeyboardEvent): boolean {
   return event.key === "Enter" && !event.shiftKey && !isComposing(event);
 }
 
+/** A character that was typed where nothing takes it. Space presses buttons and scrolls. */
+export function isStrayTyping({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): boolean {
+  const isTaken = target instanceof Element && target.closest("input, textarea, select, dialog");
+  return /^\S$/u.test(key) && !ctrlKey && !metaKey && !altKey && !isTaken;
+}
+
+export function focusFirstEmpty(form: HTMLElement): void {
+  // The fields get their values after the form is attached.
+  queueMicrotask(() => [...form.querySelectorAll("input")].find(({ value }) => !value)?.focus());
+}
+
 export function focus(element: HTMLElement): void {
   element.focus();
 }

@@ -22,6 +22,11 @@ class Toasts {
     this.show({ text: failure.advice, detail: failure.detail, failed: true });
   }
 
+  /** For when what they would bring back is gone. */
+  dismissUndos(): void {
+    this.shown = this.shown.filter(({ undo }) => !undo);
+  }
+
   dismiss(toast: Toast): void {
     this.shown = this.shown.filter((other) => other !== toast);
   }

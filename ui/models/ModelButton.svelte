@@ -8,16 +8,18 @@
   interface Props {
     model: ModelRef | null;
     note?: string;
+    /** What holds while no model is chosen. */
+    unset?: string;
     class: string;
     placement: Placement;
     onchoose: (model: ModelRef) => void;
   }
 
-  let { model, note, class: look, placement, onchoose }: Props = $props();
+  let { model, note, unset = "Choose a model", class: look, placement, onchoose }: Props = $props();
   let anchor = $state<HTMLElement>();
   let popup = $state<Popup>();
 
-  const name = $derived(model?.model ?? "Choose a model");
+  const name = $derived(model?.model ?? unset);
 
   function choose(chosen: ModelRef): void {
     popup?.close();
@@ -33,7 +35,7 @@
   aria-expanded={!!anchor}
   onclick={(event) => (anchor = event.currentTarget)}
 >
-  <span class="grow ellipsis">{name} <span class="muted">{note}</span></span>
+  <span class="grow ellipsis"><bdi>{name}</bdi> <bdi class="muted">{note}</bdi></span>
   <ChevronDown size={15} color="var(--muted)" />
 </button>
 {#if anchor}

@@ -27,7 +27,9 @@
   <iframe title="The previewed page" {@attach run}></iframe>
   {#snippet buttons(close)}
     <p class="row muted small"><WifiOff size={14} />This page is cut off from the network and from your data.</p>
-    <p class="grow ellipsis small" role="status" title={said}>{said && `The page says: ${said}`}</p>
+    <p class="grow ellipsis small" style:flex-basis="0" role="status" title={said}>
+      {said && `The page says: ${said}`}
+    </p>
     <button class="button" onclick={close}>Close</button>
   {/snippet}
 </Dialog>

@@ -6,6 +6,7 @@
   import { setup } from "../app/setup.svelte";
   import Field from "../kit/Field.svelte";
   import { count } from "../kit/format";
+  import { focusFirstEmpty } from "../kit/keys";
   import Problem from "../kit/Problem.svelte";
   import { entriesFor, entriesOf, formOf } from "./form";
   import KeyInput from "./KeyInput.svelte";
@@ -95,6 +96,7 @@
     outcome = undefined;
     checkPasted(event);
   }}
+  {@attach !id && focusFirstEmpty}
 >
   <div class="fields">
     {#if !id}

@@ -43,14 +43,16 @@
         <p class="muted small">Models this small are weak: they know few facts, and often err.</p>
         <BuiltinModels />
       </Fold>
-      {#if editing === "new" && presets[0]}
-        <div class="new">
+    </div>
+    {#if editing === "new" && presets[0]}
+      <div class="card">
+        <div class="new stack">
+          <h3 class="label">A new provider</h3>
           <ProviderForm {presets} start={presets[0]} onsaved={saved}>
             <button class="button" type="button" onclick={() => (editing = undefined)}>Cancel</button>
           </ProviderForm>
         </div>
-      {/if}
-    </div>
+      </div>{/if}
   </section>
 {/await}
 

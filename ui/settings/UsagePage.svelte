@@ -2,7 +2,7 @@
   import { call, failureOf } from "../api/call";
   import type { Spend } from "../api/types";
   import PageHeader from "../app/PageHeader.svelte";
-  import { day, dollars, roughly, tokensAndCost } from "../kit/format";
+  import { day, dollars, roughly, startOfDay, tokensAndCost } from "../kit/format";
   import Problem from "../kit/Problem.svelte";
 
   let days = $state(30);
@@ -11,10 +11,10 @@
   const amount = ({ usage, cost }: Spend) =>
     measure === "cost" ? (cost ?? 0) : usage ? usage.input + usage.output : 0;
   const most = (rows: [string, Spend][]) => Math.max(0, ...rows.map(([, spend]) => amount(spend)));
-  const named = (date = "") =>
-    new Date(`${date}T00:00`).toDateString() === new Date().toDateString()
-      ? "Today"
-      : day(new Date(`${date}T00:00`).getTime());
+  function named(date = ""): string {
+    const start = new Date(`${date}T00:00`).getTime();
+    return start === startOfDay() ? "Today" : day(start);
+  }
 </script>
 
 <div class="page">
@@ -51,14 +51,15 @@
             </div>
           </section>
           {#each [["By agent", usage.agents], ["By model", usage.models]] as const as [title, rows] (title)}
+            {const largest = $derived(most(rows))}
             <section class="section" aria-label={title}>
               <h2 class="label">{title}</h2>
               <div class="card">
                 {#each rows as [name, spend] (name)}
                   <div class="card-row">
-                    <bdi class="grow ellipsis">{name}</bdi><span class="muted small">
+                    <span class="name grow"><bdi>{name}</bdi></span><span class="muted small">
                       {tokensAndCost(spend)}
-                    </span><progress aria-hidden="true" value={amount(spend)} max={most(rows) || 1}></progress>
+                    </span><progress aria-hidden="true" value={amount(spend)} max={largest || 1}></progress>
                   </div>
                 {/each}
               </div>
@@ -75,6 +76,10 @@
 </div>
 
 <style>
+  .name {
+    overflow-wrap: anywhere;
+  }
+
   .chart {
     display: grid;
     gap: 4px;

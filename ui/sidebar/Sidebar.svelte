@@ -61,7 +61,11 @@
     <button class="item" aria-current={current("tools")} onclick={() => navigation.go({ page: "tools" })}>
       <Wrench size={16} />Tools
     </button>
-    <button class="item" aria-current={current("settings")} onclick={() => navigation.go({ page: "settings" })}>
+    <button
+      class="item"
+      aria-current={current("settings") ?? current("usage")}
+      onclick={() => navigation.go({ page: "settings" })}
+    >
       <Settings size={16} />Settings
     </button>
   </div>

@@ -34,8 +34,16 @@
     if (lines.length > 0) requestAnimationFrame(loadIfNearEnd);
   });
 
+  /** While a row has the focus, Tab skips the others: there can be thousands, and the arrows reach them. */
+  let focused = $state<string>();
+
+  function onfocusin({ target }: FocusEvent): void {
+    const row = target instanceof Element && target.parentElement?.querySelector<HTMLElement>("[data-thread]");
+    focused = row ? row.dataset.thread : undefined;
+  }
+
   function onkeydown(event: KeyboardEvent): void {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const step = { ArrowDown: 1, ArrowUp: -1, Delete: event.repeat ? 0 : 1 }[event.key];
     const rows = [...(scroller?.querySelectorAll<HTMLElement>("[data-thread]") ?? [])];
     const at = rows.findIndex((row) => row === event.target);
     if (!step || at < 0) return;
@@ -46,7 +54,13 @@
 
 <svelte:window onfocus={() => visits++} {onkeydown} />
 
-<section aria-label="Threads" bind:this={scroller} onscroll={loadIfNearEnd}>
+<section
+  aria-label="Threads"
+  bind:this={scroller}
+  onscroll={loadIfNearEnd}
+  {onfocusin}
+  onfocusout={() => (focused = undefined)}
+>
   {#if failure}
     <Problem {failure}>
       <button class="button" onclick={() => shelves.forEach((shelf) => shelf.reload())}>Try again</button>
@@ -54,7 +68,10 @@
   {:else if lines.length > 0}
     <Virtualizer data={lines} getKey={(line) => (typeof line === "string" ? line : line.id)} itemSize={34}>
       {#snippet children(line)}
-        {#if typeof line === "string"}<h2 class="muted">{line}</h2>{:else}<ThreadRow thread={line} />{/if}
+        {#if typeof line === "string"}<h2 class="muted">{line}</h2>{:else}<ThreadRow
+            thread={line}
+            tabindex={focused && focused !== line.id ? -1 : 0}
+          />{/if}
       {/snippet}
     </Virtualizer>
   {:else if others.threads}

@@ -9,7 +9,7 @@
   import RenameInput from "../kit/RenameInput.svelte";
   import { rename, threadMenu, trash } from "../thread/actions";
 
-  let { thread }: { thread: Thread } = $props();
+  let { thread, tabindex }: { thread: Thread; tabindex: number } = $props();
   let row = $state<HTMLElement>();
   let menuAnchor = $state<HTMLElement>();
   let renaming = $state(false);
@@ -23,7 +23,7 @@
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === "F2") renaming = true;
-    if (event.key === "Delete") void trash([thread]);
+    if (event.key === "Delete" && !event.repeat) void trash([thread]);
   }
 
   async function renamed(title?: string): Promise<void> {
@@ -42,6 +42,7 @@
       bind:this={row}
       class="item"
       data-thread={thread.id}
+      {tabindex}
       aria-current={isOpen ? "page" : undefined}
       title={thread.title}
       onclick={() => navigation.openThread(thread.id)}
@@ -59,7 +60,13 @@
         {/if}
       </span>
     </button>
-    <button class="more icon-button" aria-label="Actions for {thread.title}" aria-haspopup="menu" onclick={showMenu}>
+    <button
+      class="more icon-button"
+      aria-label="Actions for {thread.title}"
+      aria-haspopup="menu"
+      {tabindex}
+      onclick={showMenu}
+    >
       <Ellipsis size={16} />
     </button>
   {/if}

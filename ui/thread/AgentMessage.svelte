@@ -57,6 +57,11 @@
     margin-inline: -6px -2px;
   }
 
+  time + span::before {
+    margin-inline-end: 8px;
+    content: "·";
+  }
+
   :global(article:not(:hover, :focus-within, :last-of-type)) > .meta {
     opacity: 0;
   }

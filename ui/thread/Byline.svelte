@@ -10,7 +10,9 @@
 <div class="byline row">
   <Avatar name={author.agent} colour={author.colour} />
   <span class="label ellipsis" dir="auto">{author.agent}</span>
-  <span class="ellipsis muted small" title="{author.model} at {author.provider}">{author.model}</span>
+  {#if author.model}<span class="ellipsis muted small" title="{author.model} at {author.provider}">
+      {author.model}
+    </span>{/if}
   {#if time}<time class="muted small">{when(time)}</time>{/if}
   {@render children?.()}
 </div>

@@ -16,7 +16,7 @@
           <div class="foot row wrap">
             <button
               class="button"
-              aria-label="Go on with {run.author.agent}"
+              aria-label="Go on from here, with {run.author.agent}"
               onclick={() => open.branchOff(call("pick", { run: id }))}
             >
               Go on from here

@@ -33,8 +33,14 @@
   }
 </script>
 
-<MenuButton class="chip unshrunk" label={folder ? `Folder: ${folder}` : "Private folder"} {items}>
-  <Folder size={14} /><bdi class="ellipsis" style:max-inline-size="16vw">
-    {folder?.split(/[/\\]/).at(-1) ?? "Private folder"}
-  </bdi>
-</MenuButton>
+{#if !folder && !thread}
+  <button class="chip unshrunk" title="Without one, a thread's tools work in a private folder" onclick={pick}>
+    <FolderSearch size={14} />Choose a folder…
+  </button>
+{:else}
+  <MenuButton class="chip unshrunk" label={folder ? `Folder: ${folder}` : "Private folder"} {items}>
+    <Folder size={14} /><bdi class="ellipsis" style:max-inline-size="16vw">
+      {folder?.split(/[/\\]/).at(-1) ?? "Private folder"}
+    </bdi>
+  </MenuButton>
+{/if}

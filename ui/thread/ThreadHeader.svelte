@@ -43,8 +43,12 @@
       <MessageCircleDashed size={14} />Temporary
     </span>{/if}
   {#if thread.archived}<span class="chip unshrunk">Archived</span>{/if}
-  {#if project}<button class="chip" title="Project" onclick={() => navigation.go({ page: "project", id: project.id })}>
-      <Folders size={14} /><bdi class="ellipsis">{project.name}</bdi>
+  {#if project}<button
+      class="chip"
+      title="Project: {project.name}"
+      onclick={() => navigation.go({ page: "project", id: project.id })}
+    >
+      <Folders size={14} /><bdi class="project ellipsis">{project.name}</bdi>
     </button>{/if}
   {#if grants.length > 0}
     <button class="chip unshrunk" title="Allowed in this thread" onclick={() => (showsGrants = true)}>
@@ -94,6 +98,14 @@
     .spend {
       inline-size: 0;
       overflow: hidden;
+    }
+
+    .project {
+      display: none;
+    }
+
+    .chip {
+      flex: none;
     }
   }
 </style>

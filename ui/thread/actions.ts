@@ -58,7 +58,7 @@ export function threadMenu(thread: Thread, startRenaming?: () => void): MenuItem
   if (temporary) {
     return [
       { label: "Keep this thread", icon: Save, action: () => change([id], "kept") },
-      { label: "Close and erase", icon: Trash2, danger: true, action: () => navigation.go({ page: "new" }) },
+      { label: "Close and erase", icon: Trash2, danger: true, action: () => navigation.discard(id) },
     ];
   }
   return [

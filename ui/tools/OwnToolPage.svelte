@@ -5,6 +5,7 @@
   import PageHeader from "../app/PageHeader.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
+  import { focusFirstEmpty } from "../kit/keys";
   import Problem from "../kit/Problem.svelte";
   import { namedEntries } from "../providers/form";
   import { entriesOf, formOf } from "./connector";
@@ -43,7 +44,7 @@
 <div class="page-body">
   <div class="column stack">
     {#if attempt.failure}<Problem failure={attempt.failure} />{/if}
-    <form class="stack" id="tool" onsubmit={attempt.submits(save)}>
+    <form class="stack" id="tool" onsubmit={attempt.submits(save)} {@attach !first && focusFirstEmpty}>
       <TargetFields bind:entries of="tool" isNew={!tool} />
       <Field label="Description" hint="The model goes by this to decide when to use the tool.">
         <input class="input" dir="auto" placeholder="Returns a random topic for a joke" bind:value={description} />

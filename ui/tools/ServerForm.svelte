@@ -2,6 +2,7 @@
   import { untrack, type Snippet } from "svelte";
   import { call } from "../api/call";
   import { Attempt } from "../kit/attempt.svelte";
+  import { focusFirstEmpty } from "../kit/keys";
   import Problem from "../kit/Problem.svelte";
   import { namedEntries } from "../providers/form";
   import { formOf, type ConnectorEntries } from "./connector";
@@ -19,6 +20,7 @@
 
   const attempt = new Attempt();
   let entries = $state(untrack(() => start));
+  const isBlank = untrack(() => !start.name);
 
   async function save(): Promise<void> {
     const { name, secrets } = await call("save_server", { form: formOf(entries), is_new: isNew });
@@ -29,7 +31,7 @@
   }
 </script>
 
-<form class="stack" onsubmit={attempt.submits(save)}>
+<form class="stack" onsubmit={attempt.submits(save)} {@attach isBlank && focusFirstEmpty}>
   <TargetFields bind:entries of="server" {isNew} />
   {#if attempt.failure}<Problem failure={attempt.failure} />{/if}
   <div class="row">

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call } from "../api/call";
   import type { ServerState } from "../api/types";
+  import { navigation } from "../app/navigation.svelte";
   import PageHeader from "../app/PageHeader.svelte";
   import Fold from "../kit/Fold.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -49,6 +50,14 @@
     </div>
     <section class="section">
       <h2 class="label">Its tools</h2>
+      <p class="muted small">
+        An agent gets them once you switch this server on for it, under <button
+          class="link"
+          onclick={() => navigation.go({ page: "agents" })}
+        >
+          Agents
+        </button>. A tool that is off here is off for all.
+      </p>
       <div class="card">
         {#each tools as tool (tool.name)}
           <ServerTool server={name} {tool} />
@@ -58,9 +67,6 @@
           </p>
         {/each}
       </div>
-      <p class="muted small">
-        Switch the server on for an agent on that agent's page. A tool that is off here is off for all.
-      </p>
     </section>
   </div>
 </div>

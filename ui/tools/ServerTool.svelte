@@ -11,21 +11,15 @@
 
 <div>
   <div class="head row">
-    <button
-      class={["card-row grow", { open }]}
-      aria-label="Details: {tool.name}"
-      aria-expanded={open}
-      onclick={() => (open = !open)}
-    >
-      <ChevronRight size={16} color="var(--muted)" />
-      <strong class="ellipsis">{tool.name}</strong>
+    <button class={["card-row grow", { open }]} aria-expanded={open} onclick={() => (open = !open)}>
+      <ChevronRight size={16} color="var(--muted)" /><strong class="ellipsis">{tool.name}</strong>
       <span class="grow ellipsis muted"><bdi>{open ? "" : tool.description.slice(0, 200)}</bdi></span>
     </button>
     <input
       class="switch"
       type="checkbox"
       role="switch"
-      aria-label={tool.name}
+      aria-label="Use {tool.name}"
       checked={tool.on}
       onchange={({ currentTarget }) =>
         call("switch_server_tool", { name: server, tool: tool.name, on: currentTarget.checked })}

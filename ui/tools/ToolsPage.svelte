@@ -110,8 +110,8 @@
         <div class="card">
           {#each ADDITIONS as { label, icon: Icon, about, action } (label)}
             <button class="card-row" onclick={action}>
-              <Icon size={16} color="var(--muted)" /><strong>{label}</strong><span class="grow ellipsis muted">
-                {about}
+              <Icon size={16} color="var(--muted)" /><span>
+                <strong>{label}</strong><br /><span class="muted">{about}</span>
               </span>
             </button>
           {/each}

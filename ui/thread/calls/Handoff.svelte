@@ -12,14 +12,14 @@
 </script>
 
 <p class="row muted small">
-  Handed over to <Avatar name={handoff.name} colour={handoff.colour} /><bdi class="label">{handoff.name}</bdi>
+  Handed over to <Avatar name={handoff.name} colour={handoff.colour} /><bdi class="label ellipsis">{handoff.name}</bdi>
   {#if thread && back}
     <button
-      class="link"
+      class="link ellipsis"
       onclick={() =>
         call("change_threads", { ids: [thread.id], change: { recipient: { agent: back.id, model: null } } })}
     >
-      Back to {back.name}
+      Back to <bdi>{back.name}</bdi>
     </button>
   {/if}
 </p>
@@ -27,6 +27,7 @@
 <style>
   p {
     margin-block: 14px 4px;
+    white-space: nowrap;
   }
   p::before,
   p::after {
@@ -34,7 +35,7 @@
     border-block-start: 1px solid var(--line);
     content: "";
   }
-  bdi {
+  .label {
     color: var(--text);
   }
 </style>
