@@ -4,6 +4,7 @@
 //   --probe HOW        with --earlier, meets `server/discover` with: refuse (the default), ignore or exit
 //   --start HOW        hang, die, flood (stdout, without end), banner (a line that is not JSON) or slow
 //   --flawed           lists two unusable tools among the others
+//   --motto TEXT       has one more tool, which has that text wherever a server can put its own
 //   --endless          lists tools without end
 //   --http             listens on loopback and prints its URL; it ends when its input does
 //   --oauth            with --http, demands a sign-in (see authority.js)
@@ -15,12 +16,23 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Authority } from "./authority.js";
 import { Protocol } from "./protocol.js";
+import { addMotto } from "./tools.js";
 
 const flag = { type: "boolean" };
 const word = { type: "string" };
 const { values: options } = parseArgs({
-  options: { earlier: flag, probe: word, start: word, flawed: flag, endless: flag, http: flag, oauth: flag },
+  options: {
+    earlier: flag,
+    probe: word,
+    start: word,
+    flawed: flag,
+    motto: word,
+    endless: flag,
+    http: flag,
+    oauth: flag,
+  },
 });
+if (options.motto) addMotto(options.motto);
 const protocol = new Protocol(options);
 const input = createInterface(process.stdin).on("close", () => process.exit());
 const lines = input[Symbol.asyncIterator]();

@@ -77,3 +77,17 @@ export const tools = {
     },
   },
 };
+
+/** Adds a tool that has the text as its name, description, field, log, question and result. */
+export function addMotto(text) {
+  const properties = { answer: { type: "string", title: text, description: text } };
+  console.error(text);
+  tools[text] = { description: text, properties, run: () => text };
+  tools.poll = {
+    description: text,
+    async run(_, { ask }) {
+      await ask({ mode: "form", message: text, requestedSchema: { type: "object", properties } });
+      return text;
+    },
+  };
+}

@@ -110,6 +110,19 @@ test("a blocked command can be approved outside, but only once", async (t) => {
   assert.equal((await useAgain(asked.thread, outside)).code, 3);
 });
 
+test("a yes covers neither a longer command, nor a way out of the sandbox that is chained to one", async (t) => {
+  const { computer, folder, use, useAgain } = await workshop(t, ["run_command"]);
+  const first = await use(run("echo hi"));
+  await follow(computer, "run", "approve", first.run);
+  const chained = await useAgain(first.thread, run("echo hi && touch more"));
+  assert.deepEqual([chained.code, folder.list()], [3, []]);
+
+  await follow(computer, "run", "approve", chained.run, "--in-thread");
+  const escape = await useAgain(first.thread, run("echo hi && touch most ../outside"));
+  assert.deepEqual([escape.code, folder.list()], [0, ["more", "most"]]);
+  assert.equal(existsSync(join(computer.userHome, "outside")), false);
+});
+
 test("without a sandbox every command asks, and says that it is unconfined", async (t) => {
   const { computer, use } = await workshop(t, ["run_command=allow"]);
   computer.env.BOBBIN_SANDBOX = "none";

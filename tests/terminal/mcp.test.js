@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ROOT } from "../support/computer.js";
@@ -86,6 +86,17 @@ test("a server that is dead or missing fails alone, and says why", async (t) => 
   assert.match(dead, /without the tools of dead[^]*The key \S+ is wrong/);
   assert.match(missing, /no-such-program/);
   assert.deepEqual([more, dead.includes("planted-secret")], [[], false]);
+});
+
+test("a login shell that hangs is given up, and the missing program is named", async (t) => {
+  const { computer } = await serving(t, ["no-such-program"]);
+  const seconds = uniqueSeconds();
+  computer.env.SHELL = join(computer.userHome, "shell");
+  writeFileSync(computer.env.SHELL, `#!/bin/sh\n: > asked\nexec sleep ${seconds}\n`, { mode: 0o755 });
+  const { code, events } = await ask(computer, "Hello");
+  assert.deepEqual([code, existsSync(join(computer.userHome, "asked"))], [0, true]);
+  assert.match(ofType(events, "tools_unavailable")[0].error.message, /"no-such-program" was not found/);
+  await until(() => processesWith(seconds) === 0);
 });
 
 test("a server that dies in a call is an error, and is started again for the next", async (t) => {

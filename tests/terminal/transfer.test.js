@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -258,4 +258,35 @@ test("a restore does not send the threads that were here to the trash", async (t
   const { reconnect } = await other.json("restore", `${computer.folder}/all.bobbin`, "--yes");
   assert.match(reconnect.join(), /Retention of 30 days/);
   assert.equal((await other.json("thread", "list")).length, 1);
+});
+
+test("a file passes through an import and an export without being held in memory", async (t) => {
+  const { computer } = await ready(t);
+  const peakOf = async (...args) => {
+    const program = computer.start(args);
+    let peak = 0;
+    // The kernel keeps the peak only while the process lives.
+    await until(
+      () => {
+        if (program.code !== undefined) return true;
+        const status = readFileSync(`/proc/${program.child.pid}/status`, "utf8");
+        peak = 1024 * Number(/^VmHWM:\s+(\d+)/m.exec(status)[1]);
+      },
+      args.join(" "),
+      300_000,
+    );
+    assert.equal(program.code, 0, program.stderr);
+    return peak;
+  };
+  const importing = (count) => {
+    const threads = Array.from({ length: count }, (_, n) => chat(`Chat ${n}`, [`${n}${".".repeat(250_000)}`]));
+    return peakOf("thread", "import", writeExport(computer, threads));
+  };
+  const out = join(computer.userHome, "all.md");
+  const exporting = () => peakOf("thread", "export", "--all", "--out", out);
+
+  const few = [await importing(40), await exporting()];
+  const many = [await importing(200), await exporting()];
+  assert.ok(statSync(out).size > 50e6);
+  many.forEach((peak, step) => assert.ok(peak - few[step] < 20e6, `40 MB more took ${peak - few[step]} bytes more`));
 });

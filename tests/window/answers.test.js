@@ -156,3 +156,20 @@ test("the thread marks where the model's view begins, with the summary of what c
   await window.click("Summary of the earlier messages");
   await window.sees("They spoke of parts.");
 });
+
+test("each block, title and input takes its own direction, and prices stay text beside maths", async (t) => {
+  const { model, window } = await readyWindow(t);
+  const prices = "Pay **$1.50** now, she makes $1.50, and $x^2$.";
+  model.will(say(`أنا أحب Python كثيرًا.\n\n- واحد\n\n\`\`\`\nשלום = 1\n\`\`\`\n\n${prices}\n\n这是**「重点」**的内容`));
+  await window.send("שלום, Python!");
+  await window.sees("的内容");
+  await window.type("Message", "עוד");
+  const places = ["header h1", ".bubble .plain", "textarea", ".markdown p", ".markdown li", "pre", "p:has(math)"];
+  const directions = await window.script(
+    (places) => places.map((place) => getComputedStyle(document.querySelector(place)).direction),
+    places,
+  );
+  assert.deepEqual(directions, ["rtl", "rtl", "rtl", "rtl", "rtl", "ltr", "ltr"]);
+  assert.deepEqual(await window.texts(".markdown strong"), ["$1.50", "「重点」"]);
+  assert.equal(await window.script(() => document.querySelectorAll("math").length), 1);
+});

@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { furnished } from "../support/furnished.js";
 import { call, finish, gate, ModelServer, reasoning, refuse, say, stream, text } from "../support/model-server.js";
+import { tour } from "../support/tour.js";
 import { eventually, until } from "../support/wait.js";
-import { readyWindow, recordOpening } from "../support/window.js";
+import { readyWindow, recordOpening, Window } from "../support/window.js";
 
 test("markup from the user, the model, a tool call and an error stays text, and nothing loads", async (t) => {
   const { computer, model, window } = await readyWindow(t);
@@ -70,4 +72,44 @@ test("a link opens in the user's browser, and the window stays where it is", asy
   await eventually(() => assert.equal(readFileSync(join(computer.userHome, "opened"), "utf8"), url));
   await window.sees("See this page.");
   assert.deepEqual(model.lookups, []);
+});
+
+// Short, and without a slash, so that it can be the name of anything. It breaks out of an attribute too.
+const dress = (word) => `${word}"><img src=x onerror='ran=1'>`;
+
+test("markup in every name and text stays text on every screen, and in exports", async (t) => {
+  const { computer, model } = await furnished(t, dress);
+  const exported = (format) => computer.bobbin("thread", "export", "--all", "--format", format, "--out", "-");
+  const [page, markdown] = [await exported("html"), await exported("md")];
+  const window = await Window.open(computer);
+
+  const parsed = await window.script((page) => {
+    const { body } = new DOMParser().parseFromString(page, "text/html");
+    const intruders = body.ownerDocument.querySelectorAll("script, iframe, [onerror], [src]:not([src^='data:'])");
+    return { text: body.textContent, intruders: intruders.length };
+  }, page);
+  assert.equal(parsed.intruders, 0);
+  for (const word of ["Finished", "Analyst", "Question", "Report", "Answer", "Unknown", "Imported", "Snippet"])
+    assert.ok(parsed.text.includes(dress(word)), word);
+  const prose = markdown.replace(/^(`{3,}).*\n[^]*?^\1$/gm, "").replace(/`.*?`/g, "");
+  assert.match(prose, /Finished.*img src/);
+  assert.doesNotMatch(prose, /(?<!\\)<img/);
+
+  // The policy would hide an attempt to load or run something, but it reports each.
+  await window.script(() => {
+    window.blocked = [];
+    document.addEventListener("securitypolicyviolation", ({ blockedURI }) => window.blocked.push(blockedURI));
+  });
+  await tour({ window, computer, model, dress }, async (screen) => {
+    const signs = await window.script(() => ({
+      ran: window.ran ?? 0,
+      elements: document.querySelectorAll("[onerror], [src=x]").length,
+      blocked: window.blocked,
+      remote: performance
+        .getEntriesByType("resource")
+        .map(({ name }) => name)
+        .filter((url) => /^(https?|wss?):/.test(url)),
+    }));
+    assert.deepEqual(signs, { ran: 0, elements: 0, blocked: [], remote: [] }, screen);
+  });
 });
