@@ -5,6 +5,8 @@ export default defineConfig({
   root: "ui",
   plugins: [svelte({ configFile: false })],
   logLevel: "warn",
+  // As each of Lucide's icons imports it.
+  resolve: { alias: [{ find: /^\.\.\/Icon\.svelte$/, replacement: `${import.meta.dirname}/ui/kit/Icon.svelte` }] },
   build: {
     outDir: "../dist",
     emptyOutDir: true,

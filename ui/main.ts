@@ -32,12 +32,14 @@ try {
   const starting = Promise.all([call("start"), listenForUpdates()]);
   // Without the fonts, the first screen would be laid out twice, and once in fonts that have to be searched for.
   const fonts = ["Inter Variable", "JetBrains Mono Variable"].map((name) => document.fonts.load(`1em "${name}"`));
-  // The first date to be formatted loads the locale, which can happen while the engine answers.
-  when(Date.now());
+
   const [start] = await starting;
   setup.start(start.setup, start.home);
   preferences.start(start.preferences);
-  await navigation.start(start.asked_thread, start.preferences.thread);
+  const opening = navigation.start(start.asked_thread, start.preferences.thread);
+  // The first date to be formatted loads the locale, which can happen while the engine answers.
+  when(Date.now());
+  await opening;
   await Promise.allSettled(fonts);
   mount(App, { target: document.body });
 } catch (error) {

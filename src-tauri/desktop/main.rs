@@ -73,9 +73,8 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
     webkit::prepare(arguments.safe_graphics, &own_files)?;
     let mut context = tauri::generate_context!();
     context.config_mut().app.app_directories_override = Some(AppDirectoriesOverride::Root(own_files));
-    let shell = Shell::open(home.clone(), arguments.thread.map(ThreadId::from));
+
     context.config_mut().identifier = manners::identifier(&context.config().identifier, &home);
-    home.log(concat!("window ", env!("CARGO_PKG_VERSION")), shell.engine().err().map(|error| error.code));
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, arguments, _| {
@@ -93,7 +92,6 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_clipboard_manager::init())
         .register_uri_scheme_protocol(preview::SCHEME, preview::serve)
-        .manage(shell)
         .on_window_event(|window, event| match event {
             WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
                 window.state::<Shell>().keep_dropped(paths.clone())
@@ -102,13 +100,20 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
             _ => {}
         })
         .invoke_handler(commands::handler())
-        .setup(|app| {
+        .setup(move |app| {
+            // First, so that the history opens while WebKit's processes start.
+            window::open(app.handle())?;
+            let shell = Shell::open(home.clone(), arguments.thread.map(ThreadId::from));
+            home.log(concat!("window ", env!("CARGO_PKG_VERSION")), shell.engine().err().map(|error| error.code));
+            app.manage(shell);
             shell::forward_notices(app.handle().clone());
-            Ok(window::open(app.handle())?)
+            Ok(())
         })
         .build(context)?;
     app.run(|app, event| {
-        if let (RunEvent::Exit, Ok(engine)) = (event, app.state::<Shell>().engine()) {
+        if let RunEvent::Exit = event
+            && let Ok(engine) = app.state::<Shell>().engine()
+        {
             tauri::async_runtime::block_on(engine.close());
         }
     });

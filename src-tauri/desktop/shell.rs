@@ -67,7 +67,8 @@ impl Shell {
 
 /// Emits under the presenter's lock, so that the page gets updates in the order they were made.
 fn present(app: &AppHandle, make: impl FnOnce(&mut Presenter) -> Vec<Update>) {
-    let shell = app.state::<Shell>();
+    // A second start can call before the first has finished.
+    let Some(shell) = app.try_state::<Shell>() else { return };
     let mut presenter = lock(&shell.presenter);
     // A page that is not listening takes a snapshot when it is back.
     let _ = app.emit("updates", make(&mut presenter));

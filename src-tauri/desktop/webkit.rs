@@ -39,13 +39,33 @@ pub fn prepare(safe: bool, own_files: &Path) -> Result<(), &'static str> {
     if safe || Path::new("/sys/module/nvidia").exists() {
         set_unless_set("WEBKIT_DISABLE_DMABUF_RENDERER", "1".as_ref());
     }
+    // By default, scrolling through a long thread leaves 150 MB of garbage, and the optimising compiler takes 10 more.
+    for (option, value) in [
+        ("useGenerationalGC", "0"),
+        ("largeHeapSize", "4194304"),
+        ("smallHeapGrowthFactor", "1.35"),
+        ("useDFGJIT", "0"),
+    ] {
+        set_unless_set(&format!("JSC_{option}"), value.as_ref());
+    }
     // The spell checker's word list is written by Bobbin, so it belongs in Bobbin's home.
     set_unless_set("ENCHANT_CONFIG_DIR", own_files.join("spelling").as_os_str());
     Ok(())
 }
 
+/// Loading the dictionary takes time and memory that reading does not need.
+pub fn check_spelling_once_typing(webview: &WebView) {
+    let is_due = Cell::new(true);
+    gtk::prelude::WidgetExt::connect_key_release_event(webview, move |webview, _| {
+        if is_due.take() {
+            check_spelling(webview);
+        }
+        glib::Propagation::Proceed
+    });
+}
+
 /// The `spellcheck` attribute does nothing until checking is switched on and given languages.
-pub fn check_spelling(webview: &WebView) {
+fn check_spelling(webview: &WebView) {
     let Some(context) = webview.context() else { return };
     let locales = glib::language_names();
     let mut languages: Vec<&str> =

@@ -9,6 +9,8 @@ pub const LABEL: &str = "main";
 /// Nothing can listen on port 0. This closes the routes that no content security policy covers, such as preconnect.
 const PROXY_TO_NOWHERE: &str = "socks5://127.0.0.1:0";
 
+const LONGEST_HIDDEN: std::time::Duration = std::time::Duration::from_secs(2);
+
 /// It is asked about frames too.
 fn is_own_page(url: &Url) -> bool {
     let name =
@@ -23,9 +25,17 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
         .min_inner_size(720.0, 480.0)
         .prevent_overflow()
         .proxy_url(Url::parse(PROXY_TO_NOWHERE).map_err(tauri::Error::InvalidUrl)?)
+        // Without a graphics card, WebKitGTK can wait half a second for a picture of a page that has yet to load.
+        .visible(false)
+        .on_page_load(|window, _| drop(window.show()))
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;
+    let late = window.clone();
+    tauri::async_runtime::spawn(async move {
+        tokio::time::sleep(LONGEST_HIDDEN).await;
+        late.show()
+    });
     let preferences = preferences::load(app);
     dress(&window, &preferences)?;
     if let Some(key) = preferences.global_key {
@@ -38,7 +48,7 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
         crate::webkit::seal(&webview.inner());
         crate::webkit::reload_after_crashes(&webview.inner());
         crate::webkit::steady_caret();
-        crate::webkit::check_spelling(&webview.inner());
+        crate::webkit::check_spelling_once_typing(&webview.inner());
     })?;
     Ok(())
 }

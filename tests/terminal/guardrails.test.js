@@ -72,13 +72,15 @@ test("redaction covers attachments, handoffs, summaries and later agents", async
 });
 
 test("a rule also acts on an earlier summary when the next is made", async (t) => {
-const { computer, model } = await ready(t, { agent: ["--summarise", "--context-window", "1000"] });
-await guard(computer, "keys", "--action", "redact", "--on", "input");
-model.otherwise = (response, { bytes }) => say(bytes.includes("Summarise the conversation") ? `Key ${KEY}` : "Fine.")(response);
-const { thread } = await ask(computer, "Hello");
-for (const round of [1, 2, 3, 4, 5]) assert.equal((await ask(computer, "--thread", thread, `Round ${round}. ${"Filler words. ".repeat(90)}`)).code, 0);
-assert.match(sentTo(model), /Earlier summary: Key \[redacted\]/);
-assert.doesNotMatch(sentTo(model), /sk-proj/);
+  const { computer, model } = await ready(t, { agent: ["--summarise", "--context-window", "1000"] });
+  await guard(computer, "keys", "--action", "redact", "--on", "input");
+  model.otherwise = (response, { bytes }) =>
+    say(bytes.includes("Summarise the conversation") ? `Key ${KEY}` : "Fine.")(response);
+  const { thread } = await ask(computer, "Hello");
+  for (const round of [1, 2, 3, 4, 5])
+    assert.equal((await ask(computer, "--thread", thread, `Round ${round}. ${"Filler words. ".repeat(90)}`)).code, 0);
+  assert.match(sentTo(model), /Earlier summary: Key \[redacted\]/);
+  assert.doesNotMatch(sentTo(model), /sk-proj/);
 });
 
 test("a question is put to its own model first, once for each text, and an error blocks", async (t) => {

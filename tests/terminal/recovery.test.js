@@ -86,20 +86,26 @@ test("a history is not replaced under a Bobbin that has it open", async (t) => {
 });
 
 test("an erase spares the backups' other notes, also after starting empty, and takes a removed file out", async (t) => {
-const { computer } = await withDays(t);
-await computer.bobbin("memory", "add", "Helper", "Zeppelin");
-writeFileSync(join(computer.userHome, "plan.txt"), "Quagmire");
-await computer.bobbin("agent", "edit", "Helper", "--file", "plan.txt");
-rmSync(join(computer.userHome, "plan.txt"));
-await ask(computer, "Monday");
-assert.equal(computer.filesHolding("Quagmire").length, 2);
-await computer.bobbin("agent", "edit", "Helper", "--no-file", "plan.txt");
-assert.deepEqual(computer.filesHolding("Quagmire"), []);
+  const { computer } = await withDays(t);
+  await computer.bobbin("memory", "add", "Helper", "Zeppelin");
+  writeFileSync(join(computer.userHome, "plan.txt"), "Quagmire");
+  await computer.bobbin("agent", "edit", "Helper", "--file", "plan.txt");
+  rmSync(join(computer.userHome, "plan.txt"));
+  await ask(computer, "Monday");
+  assert.equal(computer.filesHolding("Quagmire").length, 2);
+  await computer.bobbin("agent", "edit", "Helper", "--no-file", "plan.txt");
+  assert.deepEqual(computer.filesHolding("Quagmire"), []);
 
-await computer.bobbin("recover", "--empty", "--yes");
-await computer.bobbin("thread", "delete", "--forever", "--yes", addThread(computer, { title: "Passing", messages: 2 }));
-await computer.bobbin("recover", "--yes");
-assert.match(await computer.bobbin("memory", "list", "Helper"), /Zeppelin/);
+  await computer.bobbin("recover", "--empty", "--yes");
+  await computer.bobbin(
+    "thread",
+    "delete",
+    "--forever",
+    "--yes",
+    addThread(computer, { title: "Passing", messages: 2 }),
+  );
+  await computer.bobbin("recover", "--yes");
+  assert.match(await computer.bobbin("memory", "list", "Helper"), /Zeppelin/);
 });
 
 test("erasing a thread, a message or a note reaches every backup, and spares the rest of them", async (t) => {

@@ -1153,7 +1153,7 @@ export type Suggestion = {
 /**
  * Its name at the hub.
  */
-name: string, title: string, note: string, licence: string, download_bytes: number, memory_bytes: number, calls_tools: boolean, 
+name: string, title: string, note: string, download_bytes: number, memory_bytes: number, calls_tools: boolean, 
 /**
  * Exactly one is, by this computer's memory and cores.
  */

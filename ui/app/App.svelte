@@ -1,20 +1,14 @@
 <script lang="ts">
-  import AgentsPage from "../agents/AgentsPage.svelte";
   import { call } from "../api/call";
   import { onUpdate } from "../api/updates";
-  import FirstRun from "../first-run/FirstRun.svelte";
-  import HistoryPage from "../history/HistoryPage.svelte";
   import Toasts from "../kit/Toasts.svelte";
   import { isShortcut } from "../kit/keys";
   import { overlay } from "../kit/overlay.svelte";
-  import ProjectPage from "../projects/ProjectPage.svelte";
+  import { painted } from "../kit/pace.svelte";
   import Palette from "../search/Palette.svelte";
-  import SettingsPage from "../settings/SettingsPage.svelte";
-  import UsagePage from "../settings/UsagePage.svelte";
   import Sidebar from "../sidebar/Sidebar.svelte";
   import NewThread from "../thread/NewThread.svelte";
   import ThreadPage from "../thread/ThreadPage.svelte";
-  import ToolsPage from "../tools/ToolsPage.svelte";
   import { navigation } from "./navigation.svelte";
   import { preferences } from "./preferences.svelte";
   import { setup } from "./setup.svelte";
@@ -22,7 +16,11 @@
 
   const place = $derived(navigation.place);
 
-  const project = $derived(place.page === "project" && setup.projects.find(({ id }) => id === place.id));
+  // Start-up does not wait for the pages that it does not show.
+  let Pages = $state.raw<typeof import("./Pages.svelte").default>();
+  void (setup.isFirstRun ? Promise.resolve() : painted()).then(
+    async () => (Pages = (await import("./Pages.svelte")).default),
+  );
 
   const shortcuts: Record<string, () => void> = {
     k: () => overlay.show(Palette, {}),
@@ -77,20 +75,8 @@
       {#key place.open}
         <ThreadPage open={place.open} />
       {/key}
-    {:else if place.page === "agents"}
-      <AgentsPage id={place.id} />
-    {:else if place.page === "history"}
-      <HistoryPage tab={place.tab} />
-    {:else if project}
-      {#key project.id}<ProjectPage saved={project} />{/key}
-    {:else if place.page === "usage"}
-      <UsagePage />
-    {:else if place.page === "tools"}
-      <ToolsPage />
-    {:else if place.page === "settings"}
-      <SettingsPage />
-    {:else if setup.isFirstRun}
-      <FirstRun />
+    {:else if place.page !== "new" || setup.isFirstRun}
+      {#if Pages}<Pages {place} />{/if}
     {:else}
       {#key place}
         <NewThread {...place.page === "new" ? place : {}} />

@@ -1,7 +1,7 @@
 import { call, failureOf } from "../api/call";
 import type { Failure, ModelOption, ProviderId } from "../api/types";
 
-export interface ModelList {
+interface ModelList {
   models: ModelOption[];
   loading: boolean;
   failure?: Failure;

@@ -3,11 +3,13 @@
   import type { RunEvents, RunSheet } from "../api/types";
   import { elapsed } from "../kit/format";
   import { overlay } from "../kit/overlay.svelte";
+  import { gradually } from "../kit/pace.svelte";
   import Verbatim from "./Verbatim.svelte";
 
   let { sheet }: { sheet: RunSheet } = $props();
   let log = $state.raw<RunEvents>();
   let shown = $state(300);
+  const listed = gradually(() => log?.events.slice(0, shown) ?? [], 40);
 
   $effect(() => void call("run_events", { run: sheet.run.id }).then((latest) => (log = latest)));
 
@@ -25,14 +27,14 @@
     </p>
   {/if}
   <ol class="small" aria-label="Events">
-    {#each events.slice(0, shown) as [{ seq, at, kind, count, about }, glimpse] (seq)}
+    {#each listed() as [{ seq, at, kind, count, about }, glimpse] (seq)}
       <li>
         <p class="row">
           <span class="seq muted">{seq}</span><code class="grow verbatim">
             {kind}{count > 1 ? ` × ${count}` : ""}
           </code><span class="muted">{elapsed(at - (sheet.run.history[0]?.at ?? at))}</span>
         </p>
-        {#if glimpse || about}<p class="about muted" dir="auto">{glimpse || about}</p>{/if}
+        {#if glimpse || about}<p class="about muted"><bdi>{glimpse || about}</bdi></p>{/if}
       </li>
     {/each}
   </ol>

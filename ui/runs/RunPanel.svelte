@@ -30,9 +30,11 @@
     expired: "Expired",
   };
 
-  const refresh = coalesced(() =>
-    attempt.run(async () => id && ([sheet, now] = [await call("run_sheet", { run: id }), Date.now()])),
-  );
+  const refresh = coalesced(async () => {
+    await attempt.run(async () => id && ([sheet, now] = [await call("run_sheet", { run: id }), Date.now()]));
+    // A quick run would have the whole sheet read for each of its events.
+    await new Promise((resolve) => setTimeout(resolve, 50 + (sheet?.timeline.length ?? 0)));
+  });
   void refresh();
 
   $effect(() =>

@@ -9,6 +9,7 @@
   import Wrench from "@lucide/svelte/icons/wrench";
   import type { Span, StepId } from "../api/types";
   import { elapsed } from "../kit/format";
+  import { gradually } from "../kit/pace.svelte";
 
   interface Props {
     timeline: Span[];
@@ -19,6 +20,8 @@
   }
 
   let { timeline, start, end, chosen, onchoose }: Props = $props();
+
+  const shown = gradually(() => timeline, 24);
 
   const ICONS = {
     model: Sparkles,
@@ -33,7 +36,7 @@
 </script>
 
 <ol aria-label="Timeline">
-  {#each timeline as span, index (index)}
+  {#each shown() as span, index (index)}
     {const { step, state } = $derived(span)}
     {const Icon = $derived(state === "waiting" ? Hand : ICONS[span.kind])}
     {const took = $derived((span.end ?? end) - span.start)}
@@ -66,11 +69,19 @@
 
 <style>
   ol {
+    /* What the model saw stays in sight below a long run. */
+    max-block-size: 45vh;
+    overflow: hidden auto;
     margin: 0 -8px;
     padding: 0;
     list-style: none;
   }
+  li {
+    content-visibility: auto;
+    contain-intrinsic-block-size: auto 40px;
+  }
   button {
+    outline-offset: -2px;
     display: grid;
     grid-template-columns: 15px minmax(0, 1fr) auto;
     align-items: center;

@@ -16,7 +16,7 @@
 <Dialog {title} width={820} {onclose}>
   <p class="muted small">{note}</p>
   <div class="verbatim">
-    <PlainText text={isJson && isLaidOut ? JSON.stringify(JSON.parse(text), null, 2) : text} unfolded />
+    <PlainText text={isJson && isLaidOut ? JSON.stringify(JSON.parse(text), null, 2) : text} unfolded={20_000} />
   </div>
   {#snippet buttons(close)}
     {#if isJson}<label class="grow row">

@@ -2,7 +2,7 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import ChevronUp from "@lucide/svelte/icons/chevron-up";
   import X from "@lucide/svelte/icons/x";
-  import { call, coalesced } from "../api/call";
+  import { call } from "../api/call";
   import type { Occurrences } from "../api/types";
   import { isComposing } from "../kit/keys";
   import type { OpenThread } from "../thread/open.svelte";
@@ -17,16 +17,18 @@
   const total = $derived(found?.reduce((sum, { count }) => sum + count, 0) ?? 0);
   const branch = $derived(open.snapshot?.branch);
 
-  const find = coalesced(async () => {
-    const asked = text;
+  let latest = 0;
+
+  async function find(): Promise<void> {
+    const [asked, turn] = [text, ++latest];
     const all = await call("find", { thread: open.id, text: asked });
-    if (asked !== text) return;
+    if (turn !== latest) return;
     found = asked ? all : undefined;
     // The nearest at or above where the reader is.
     const here = open.target?.depth ?? open.messages.at(-1)?.depth ?? 0;
     const above = all.reduce((sum, { depth, count }) => sum + (depth <= here ? count : 0), 0);
     await go(Math.max(0, above - 1));
-  });
+  }
 
   async function go(to: number): Promise<void> {
     let nth = (at = total && (to + total) % total);

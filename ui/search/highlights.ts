@@ -45,13 +45,18 @@ function rangesOf(texts: Text[], places: [number, number][]): Range[] {
  */
 export function highlight(content: HTMLElement, target: Target, show: (what: Range | Element) => void): () => void {
   let [isOn, isShown] = [true, false];
+  const known = new WeakMap<Element, Range[]>();
   const paint = coalesced(async () => {
     const rows = [...content.querySelectorAll<HTMLElement>("[data-depth]")];
-    const texts = rows.map(textsIn);
+    const fresh = rows.filter((row) => !known.has(row));
+    const texts = fresh.map(textsIn);
+    fresh.forEach((row) => known.set(row, []));
     const joined = texts.map((own) => own.map((text) => text.data).join(""));
     const places = await call("marks", { marking: target.marking, texts: joined });
     if (!isOn) return;
-    const ranges = texts.map((own, index) => rangesOf(own, places[index] ?? []));
+    // A row that has changed meanwhile is left to the next round.
+    fresh.forEach((row, index) => known.has(row) && known.set(row, rangesOf(texts[index] ?? [], places[index] ?? [])));
+    const ranges = rows.map((row) => known.get(row) ?? []);
     const at = rows.findIndex((row) => Number(row.dataset.depth) === target.depth);
     const current = ranges[at]?.[target.nth] ?? ranges[at]?.at(-1);
     // Missing before Safari 17.2, where the message is still brought into view.
@@ -60,10 +65,15 @@ export function highlight(content: HTMLElement, target: Target, show: (what: Ran
       CSS.highlights.set("current-match", new Highlight(...(current ? [current] : [])));
     }
     const row = rows[at];
-    if (row && !isShown) show(current?.getClientRects().length ? current : row);
-    isShown ||= !!row;
+    const isReady = !!row && known.has(row);
+    if (isReady && !isShown) show(current?.getClientRects().length ? current : row);
+    isShown ||= isReady;
   });
-  const changes = new MutationObserver(paint);
+  const changes = new MutationObserver((records) => {
+    for (const { target } of records)
+      known.delete((target instanceof Element && target.closest("[data-depth]")) || content);
+    void paint();
+  });
   changes.observe(content, { childList: true, subtree: true });
   void paint();
   return () => {

@@ -6,6 +6,7 @@
   import Pencil from "@lucide/svelte/icons/pencil";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import Trash2 from "@lucide/svelte/icons/trash-2";
+  import { untrack } from "svelte";
   import { call } from "../api/call";
   import type { Recipient, ShownMessage } from "../api/types";
   import { navigation } from "../app/navigation.svelte";
@@ -13,14 +14,21 @@
   import Confirm from "../kit/Confirm.svelte";
   import type { MenuItem } from "../kit/menu";
   import MenuButton from "../kit/MenuButton.svelte";
+
   import Popup from "../kit/Popup.svelte";
+  import { toasts } from "../kit/toasts.svelte";
   import ModelPicker from "../models/ModelPicker.svelte";
   import CopyMenu from "./CopyMenu.svelte";
+  import { inALull } from "./lull";
   import type { OpenThread } from "./open.svelte";
 
   let { open, message }: { open: OpenThread; message: ShownMessage } = $props();
   let actions = $state<HTMLElement>();
   let asking = $state<"model" | "delete">();
+
+  /** They are a third of a row's cost, and out of sight until it is pointed at. The last row's are in sight. */
+  let isWanted = $state(untrack(() => message.depth + 1 === open.snapshot?.length));
+  $effect(() => (isWanted ? undefined : inALull(() => (isWanted = true))));
 
   const isUsers = $derived(message.role === "user");
   const hasText = $derived(message.parts.some(({ type }) => type === "markdown" || type === "text"));
@@ -31,6 +39,12 @@
   function regenerate(recipient: Recipient | null): Promise<void> {
     asking = undefined;
     return open.branchOff(call("regenerate", { message: message.id, recipient }));
+  }
+
+  async function fork(): Promise<void> {
+    const notice = setTimeout(() => toasts.show({ text: "Copying the thread…" }), 300);
+    const id = await call("fork_thread", { message: message.id }).finally(() => clearTimeout(notice));
+    await navigation.openThread(id);
   }
 
   async function erase(): Promise<void> {
@@ -57,16 +71,16 @@
       {
         label: "Fork into a new thread",
         icon: GitFork,
-        action: async () => navigation.openThread(await call("fork_thread", { message: message.id })),
+        action: fork,
       },
       { label: "Delete message…", icon: Trash2, danger: true, action: () => (asking = "delete") },
     ];
   }
 </script>
 
-<span class="actions row" bind:this={actions}>
-  {#if hasText}<CopyMenu message={message.id} />{/if}
-  {#if open.isIdle}
+<span class="actions row" style:inline-size="{28 * (Number(hasText) + (open.isIdle ? 2 : 0))}px" bind:this={actions}>
+  {#if isWanted && hasText}<CopyMenu message={message.id} />{/if}
+  {#if isWanted && open.isIdle}
     {#if isUsers}
       <button class="icon-button" aria-label="Edit message" title="Edit" onclick={edit}><Pencil size={15} /></button>
     {:else}

@@ -1,15 +1,15 @@
 <script lang="ts">
   import { count } from "../kit/format";
 
-  /** `unfolded` is for one that holds a match. */
-  let { text, unfolded = false }: { text: string; unfolded?: boolean } = $props();
+  /** `unfolded` is how many characters show at first, if not only the first few lines. */
+  let { text, unfolded }: { text: string; unfolded?: number } = $props();
 
   // A pasted file would take seconds to lay out, each time that it scrolls by.
   const FOLDED = /^(?:[^\n]*\n?){0,24}/;
   const FOLDED_LENGTH = 3000;
   const STEP = 50_000;
 
-  let length = $derived(unfolded ? 4 * STEP : (FOLDED.exec(text.slice(0, FOLDED_LENGTH))?.[0].length ?? 0));
+  let length = $derived(unfolded ?? FOLDED.exec(text.slice(0, FOLDED_LENGTH))?.[0].length ?? 0);
   const hidden = $derived(text.length - length > 200 ? text.length - length : 0);
 </script>
 

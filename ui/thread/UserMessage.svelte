@@ -21,7 +21,7 @@
   <div class="bubble">
     {#each message.parts as part, index (index)}
       {#if part.type === "text"}
-        <PlainText text={part.text} unfolded={open.target?.depth === message.depth} />
+        <PlainText text={part.text} unfolded={open.target?.depth === message.depth ? 200_000 : undefined} />
       {:else if part.type === "attachment"}
         {#if part.file && /^image\/(png|jpeg|gif|webp|bmp)$/.test(part.media_type)}<Picture
             image={{ file: part.file, media_type: part.media_type }}

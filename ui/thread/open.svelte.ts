@@ -2,7 +2,9 @@ import { call, coalesced, failureOf } from "../api/call";
 import type { Failure, Marking, MessageId, RunId, ShownMessage, Snapshot, ThreadId, Update } from "../api/types";
 import { onUpdate } from "../api/updates";
 import { Draft } from "../composer/draft.svelte";
+import { painted } from "../kit/pace.svelte";
 import { outdates } from "./growth";
+import { helping } from "./helping";
 
 const PAGE = 16;
 const BEYOND_THE_END = 2 ** 32 - 1;
@@ -43,17 +45,14 @@ export class OpenThread {
   #turn: Promise<void> = Promise.resolve();
   /** Whether a guardrail has acted, which it can on any message. */
   #hasMarked = false;
+  /** How many messages to ask for: about as many as were of use last time. */
+  #stride = PAGE / 2;
 
   constructor(id: ThreadId, target?: Target) {
     this.id = id;
-    this.close = onUpdate((update) => this.#concerns(update) && this.refresh());
+    this.close = onUpdate((update) => this.#concerns(update) && this.#keepUp());
     this.draft = new Draft(id);
     this.loaded = Promise.allSettled([this.showEnd(), target && this.aimAt(target), this.draft.loaded]);
-  }
-
-  leave(): void {
-    this.close();
-    if (this.snapshot?.thread.temporary && !this.failure) void call("erase_threads", { ids: [this.id] });
   }
 
   async branchOff(command: Promise<unknown>): Promise<void> {
@@ -68,8 +67,11 @@ export class OpenThread {
     await this.refresh();
     return this.#inTurn(async () => {
       const { depth } = target;
-      if (depth < this.#first || depth >= this.#end)
-        this.messages = await this.#page(Math.max(0, depth - PAGE / 2), depth + PAGE);
+      if (depth < this.#first || depth >= this.#end) {
+        const first = Math.max(0, depth - PAGE / 2);
+        const around = await this.#page(first, depth + PAGE / 2);
+        this.messages = helping(around, Math.min(depth - first, around.length));
+      }
       this.target = target;
     });
   }
@@ -92,18 +94,30 @@ export class OpenThread {
       this.#hasMarked = false;
       if (this.snapshot && (snapshot.branch !== this.snapshot.branch || hasMarked)) {
         const first = Math.min(this.#first, Math.max(0, snapshot.length - PAGE));
-        this.messages = await this.#page(first, Math.min(this.#end + PAGE, snapshot.length));
+        const page = await this.#page(first, Math.min(this.#end + PAGE, snapshot.length));
+        const isOnShow = ({ id, depth }: ShownMessage) => this.messages[depth - this.#first]?.id === id;
+        const [kept, others] = [page.filter(isOnShow), page.filter((message) => !isOnShow(message))];
+        const parts = kept.length > 0 && page[0] === kept[0] && snapshot.branch !== this.snapshot.branch;
+        this.messages = parts ? [...kept, ...helping(others, 0)] : page;
       } else if (newest[0])
         this.messages = newest[0].depth === from ? [...this.messages.slice(0, -1), ...newest] : newest;
       this.snapshot = snapshot;
     }),
   );
 
+  /** At most once a frame. An answer's last words are painted before the whole of it is read again. */
+  readonly #keepUp = coalesced(async () => {
+    if (this.messages.at(-1)?.status === "in_progress") await painted();
+    await this.refresh();
+    await painted();
+  });
+
   showEnd(): Promise<void> {
     return this.#inTurn(async () => {
       if (this.snapshot && this.hasEnd) return;
       this.snapshot = await call("snapshot", { id: this.id, from: null });
-      this.messages = this.snapshot.newest.messages;
+      const { messages } = this.snapshot.newest;
+      this.messages = helping(messages, messages.length);
     });
   }
 
@@ -114,21 +128,21 @@ export class OpenThread {
 
   showStart(): Promise<void> {
     return this.#inTurn(async () => {
-      if (!this.hasStart) this.messages = await this.#page(0, PAGE);
+      if (!this.hasStart) this.messages = helping(await this.#page(0, PAGE), 0);
     });
   }
 
   loadEarlier(): Promise<void> {
     return this.#inTurn(async () => {
-      const earlier = await this.#page(Math.max(0, this.#first - PAGE), this.#first);
-      this.messages = [...earlier, ...this.messages];
+      const page = await this.#page(Math.max(0, this.#first - this.#stride), this.#first);
+      this.messages = [...this.#take(page, page.length), ...this.messages];
     });
   }
 
   loadLater(): Promise<void> {
     return this.#inTurn(async () => {
-      const later = await this.#page(this.#end, this.#end + PAGE);
-      this.messages = [...this.messages, ...later];
+      const page = await this.#page(this.#end, this.#end + this.#stride);
+      this.messages = [...this.messages, ...this.#take(page, 0)];
     });
   }
 
@@ -138,6 +152,12 @@ export class OpenThread {
       const kept = this.messages.filter(({ depth }) => depth >= first && depth <= last);
       if (kept.length > 0) this.messages = kept;
     });
+  }
+
+  #take(page: ShownMessage[], from: number): ShownMessage[] {
+    const taken = helping(page, from);
+    this.#stride = Math.min(PAGE, taken.length + 1);
+    return taken;
   }
 
   async #page(from: number, to: number): Promise<ShownMessage[]> {

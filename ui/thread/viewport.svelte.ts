@@ -1,11 +1,13 @@
 import { tick } from "svelte";
+import { painted } from "../kit/pace.svelte";
+import { stir } from "./lull";
 import type { OpenThread } from "./open.svelte";
 
 /** In heights of the view: how far ahead messages are loaded, and how far behind they are let go. */
 const LOAD_AHEAD = 1.5;
 const KEEP_BEHIND = 4;
 /** Letting go is done in batches. */
-const SPARE_MESSAGES = 16;
+const SPARE_MESSAGES = 8;
 const NEAR_BOTTOM = 24;
 
 /**
@@ -82,6 +84,7 @@ export class Viewport {
     const before = Math.min(this.#scrollTop, bottom);
     const moved = scroller.scrollTop - before;
     const isAtEnd = (top: number) => this.#thread.hasEnd && bottom - top < NEAR_BOTTOM;
+    if (Math.abs(moved) > 1) stir();
     if (moved < -1) this.#following = false;
     else if (moved > 1 && isAtEnd(scroller.scrollTop) && !this.#selection()) this.#following = true;
 
@@ -103,7 +106,7 @@ export class Viewport {
     if (!step) return;
     this.#sliding = true;
     // After the frame, so that what is already here is painted first.
-    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    await painted();
     if (!this.#closing.signal.aborted) await step();
     await tick();
     this.#sliding = false;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use bobbin_domain::limits::NAME_CHARS;
 use bobbin_domain::{Error, ErrorCode, Message, Result, RunId, Thread, ThreadId};
 use bobbin_store::{Durability, Stem, Writer};
+use tokio::task::JoinHandle;
 
 use crate::backup::restore_unsent;
 use crate::format::{RunRecord, ThreadRecord, check_id};
@@ -45,6 +46,7 @@ pub struct Intake<'a> {
     gathered: Vec<Entry>,
     bytes: usize,
     current: Option<Current>,
+    indexing: Option<JoinHandle<Result<()>>>,
     /// How many threads are now here, or were.
     found: u64,
     /// How many of them the user had deleted.
@@ -61,6 +63,7 @@ impl<'a> Intake<'a> {
             gathered: Vec::new(),
             bytes: 0,
             current: None,
+            indexing: None,
             found: 0,
             in_trash: 0,
             is_cut: false,
@@ -101,16 +104,16 @@ impl<'a> Intake<'a> {
                 format!("Threads that are in the trash, and stay there: {}. Restore them to see them.", self.in_trash);
             self.report.remarks.push(remark);
         }
-        let store = &self.transfer.store;
-        while !self.transfer.stop.is_cancelled() && store.index_some().await? {
-            store.give_way().await;
-        }
+        self.transfer.stop.run_until_cancelled(self.transfer.store.index_all()).await.transpose()?;
         Ok(self.report)
     }
 
     async fn flush(&mut self, is_last: bool) -> Result<()> {
         let (store, mut entries) = (&self.transfer.store, std::mem::take(&mut self.gathered).into_iter());
         self.bytes = 0;
+        if let Some(indexing) = self.indexing.take() {
+            let _the_last_call_tries_again = indexing.await;
+        }
         loop {
             let mut writer = store.write(if is_last { Durability::Disk } else { Durability::Process }).await?;
             let began = Instant::now();
@@ -133,10 +136,9 @@ impl<'a> Intake<'a> {
                 break;
             }
         }
-        // As it goes, so that the progress that is shown is that of all the work.
-        while !is_last && store.index_some().await? {
-            store.give_way().await;
-        }
+        // While the next are read, and no later, so that the progress that is shown is that of all the work.
+        let store = store.clone();
+        self.indexing = (!is_last).then(|| tokio::spawn(async move { store.index_all().await }));
         Ok(())
     }
 

@@ -187,7 +187,7 @@ impl Engine {
 
     /// Keeps the index from falling far behind in a home that no window opens.
     pub async fn index_some(&self) -> Result<()> {
-        self.store.index_some().await.map(drop)
+        self.store.index_some().await
     }
 }
 

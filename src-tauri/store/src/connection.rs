@@ -40,6 +40,15 @@ pub struct Reader(Transaction<'static, Sqlite>);
 /// The write lock. Dropped without [`Writer::commit`], it changes nothing.
 pub struct Writer(Reader);
 
+async fn until_free<T, F: Future<Output = sqlx::Result<T>>>(attempt: impl Fn() -> F) -> Result<T> {
+    loop {
+        match attempt().await {
+            Err(sqlx::Error::Database(error)) if error.code().is_some_and(|code| BUSY.contains(&&*code)) => {}
+            done => return done.stored(),
+        }
+    }
+}
+
 impl Store {
     pub async fn open(file: &Path) -> Result<Self> {
         let in_use = recovery::mark_in_use(file).map(Arc::new);
@@ -47,7 +56,10 @@ impl Store {
         if !file.metadata().is_ok_and(|file| file.len() > 0) && !Backups::of(file).list().is_empty() {
             return Err(recovery::damaged().with_detail("The file is missing or empty."));
         }
-        Ok(Self { in_use, ..Self::connect(file).await? })
+        let store = Self::connect(file).await?;
+        // Left to wait by itself, SQLite soon looks only every 100 ms, and misses the gaps that bulk work leaves.
+        sqlx::query("PRAGMA busy_timeout = 1").execute(&store.writer).await.stored()?;
+        Ok(Self { in_use, ..store })
     }
 
     pub(crate) async fn connect(file: &Path) -> Result<Self> {
@@ -55,6 +67,8 @@ impl Store {
             .filename(file)
             .vfs(scrub::file_system())
             .busy_timeout(PATIENCE)
+            // Fewer would have its thread wait for the reader within a page of messages.
+            .row_buffer_size(512)
             // Without these two, folded deltas and sorts leave copies of text that no erase reaches.
             .pragma("secure_delete", "ON")
             .pragma("temp_store", "MEMORY");
@@ -83,18 +97,11 @@ impl Store {
 
     pub async fn write(&self, durability: Durability) -> Result<Writer> {
         // A deferred transaction would fail at once if another process wrote after its first read.
-        let synchronous = if durability == Durability::Disk { "FULL" } else { "NORMAL" };
-        // Left to wait by itself, SQLite soon looks only every 100 ms, and misses the gaps that bulk work leaves.
-        let begin = format!(
-            "PRAGMA synchronous = {synchronous}; PRAGMA busy_timeout = 1; BEGIN IMMEDIATE; PRAGMA busy_timeout = {}",
-            PATIENCE.as_millis()
-        );
-        loop {
-            match self.writer.begin_with(sqlx::AssertSqlSafe(begin.as_str())).await {
-                Err(sqlx::Error::Database(error)) if error.code().is_some_and(|code| BUSY.contains(&&*code)) => {}
-                begun => return begun.map(|transaction| Writer(Reader(transaction))).stored(),
-            }
-        }
+        let begin = match durability {
+            Durability::Process => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
+            Durability::Disk => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+        };
+        until_free(|| self.writer.begin_with(begin)).await.map(|transaction| Writer(Reader(transaction)))
     }
 
     /// Between the steps of bulk work. SQLite's lock is not fair: without a gap, another process would never get it.
@@ -104,7 +111,7 @@ impl Store {
 
     /// Changes when, and only when, another process has written.
     pub async fn foreign_version(&self) -> Result<i64> {
-        sqlx::query_scalar("PRAGMA data_version").fetch_one(&self.writer).await.stored()
+        until_free(|| sqlx::query_scalar("PRAGMA data_version").fetch_one(&self.writer)).await
     }
 
     /// The last connection to close folds the write-ahead log into the one file.

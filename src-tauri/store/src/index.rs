@@ -1,59 +1,87 @@
 //! Keeping the search index up with the messages.
 
+use std::collections::{BTreeMap, HashSet};
+
 use bobbin_domain::{Result, words};
 use sqlx::Row;
+use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
 
 use crate::columns::Stored;
 use crate::messages::message;
 use crate::{Durability, Store};
 
-const BATCH_MESSAGES: u32 = 1000;
+const BATCH_MESSAGES: u32 = 2000;
 const BATCH_BYTES: u32 = 1 << 20;
 /// Pages of an index that one step of a merge writes.
 const MERGE_PAGES: i32 = 400;
 
+/// A message as the index is to have it.
+struct Entry {
+    key: i64,
+    /// Its id and status, which change when it is erased.
+    state: String,
+    words: Option<String>,
+}
+
 impl Store {
-    /// Indexes some of the messages that wait for it. Returns whether there may be more.
-    pub async fn index_some(&self) -> Result<bool> {
-        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM unindexed)");
-        if !query.fetch_one(self.read().await?.db()).await.stored()? {
-            return Ok(false);
-        }
-        let mut writer = self.write(Durability::Process).await?;
-        let rows = sqlx::query(
-            "WITH next AS (SELECT key, octet_length(parts) AS size FROM unindexed CROSS JOIN messages USING (key)
-                           ORDER BY key LIMIT ?),
-                  fitting AS (SELECT key, sum(size) OVER (ORDER BY key) - size AS before FROM next)
-             SELECT key, id, depth, role, status, run_id, created_at, reasoning_ms, parts
-             FROM fitting CROSS JOIN messages USING (key) WHERE before < ?",
-        );
-        let rows = rows.bind(BATCH_MESSAGES).bind(BATCH_BYTES).fetch_all(writer.db()).await.stored()?;
-        let mut entries = Vec::new();
-        for row in rows {
-            let message = message(&row).stored()?;
-            let words = message.counts().then(|| words::spaced(&message.searchable()));
-            entries.push((row.try_get::<i64, _>("key").stored()?, words));
-        }
-        sqlx::query(
-            "DELETE FROM message_words WHERE rowid IN (SELECT value ->> 0 FROM jsonb_each(?1) WHERE value ->> 1 IS NULL);
-             REPLACE INTO message_words (rowid, words)
-             SELECT value ->> 0, value ->> 1 FROM jsonb_each(?1) WHERE value ->> 1 IS NOT NULL;
-             DELETE FROM unindexed WHERE key <= coalesce(?2, key)",
-        )
-        .bind(Json(&entries))
-        .bind(entries.iter().map(|(key, _)| *key).max())
-        .execute(writer.db())
-        .await
-        .stored()?;
-        writer.commit().await.map(|()| true)
+    /// Indexes some of the messages that wait for it.
+    pub async fn index_some(&self) -> Result<()> {
+        self.save_entries(self.entries_after(i64::MIN).await?).await
     }
 
+    /// The next batch is made ready while SQLite takes one in.
     pub async fn index_all(&self) -> Result<()> {
-        while self.index_some().await? {
+        let mut batch = self.entries_after(i64::MIN).await?;
+        while let Some(last) = batch.last().map(|last| last.key) {
+            let (saved, next) = tokio::join!(self.save_entries(batch), self.entries_after(last));
+            batch = saved.and(next)?;
             self.give_way().await;
         }
         Ok(())
+    }
+
+    async fn entries_after(&self, key: i64) -> Result<Vec<Entry>> {
+        let rows = sqlx::query(
+            "WITH next AS (SELECT key, octet_length(parts) AS size FROM unindexed CROSS JOIN messages USING (key)
+                           WHERE key > ? ORDER BY key LIMIT ?),
+                  fitting AS (SELECT key, sum(size) OVER (ORDER BY key) - size AS before FROM next)
+             SELECT key, id || status AS state, id, depth, role, status, run_id, created_at, reasoning_ms, parts
+             FROM fitting CROSS JOIN messages USING (key) WHERE before < ? ORDER BY key",
+        );
+        let rows = rows.bind(key).bind(BATCH_MESSAGES).bind(BATCH_BYTES).fetch_all(self.read().await?.db()).await;
+        let entry = |row: SqliteRow| {
+            let message = message(&row)?;
+            let words = message.counts().then(|| words::spaced(&message.searchable()));
+            Ok(Entry { key: row.try_get("key")?, state: row.try_get("state")?, words })
+        };
+        rows.and_then(|rows| rows.into_iter().map(entry).collect()).stored()
+    }
+
+    async fn save_entries(&self, mut entries: Vec<Entry>) -> Result<()> {
+        let Some((first, last)) = entries.first().zip(entries.last()) else { return Ok(()) };
+        let mut writer = self.write(Durability::Process).await?;
+        // They were read without the lock, so one may have been erased since, or indexed by another process.
+        let query = sqlx::query_scalar(
+            "SELECT json_group_array(id || status) FROM unindexed CROSS JOIN messages USING (key)
+             WHERE key BETWEEN ? AND ?",
+        );
+        let Json::<HashSet<String>>(due) =
+            query.bind(first.key).bind(last.key).fetch_one(writer.db()).await.stored()?;
+        entries.retain(|entry| due.contains(&entry.state));
+        let (with, without): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.words.is_some());
+        sqlx::query(
+            "DELETE FROM message_words WHERE rowid IN (SELECT value FROM json_each(?1));
+             REPLACE INTO message_words (rowid, words) SELECT CAST(key AS INTEGER), value FROM json_each(?2);
+             DELETE FROM unindexed WHERE key IN (SELECT value FROM json_each(?3))",
+        )
+        .bind(Json(without.iter().map(|entry| entry.key).collect::<Vec<_>>()))
+        .bind(Json(with.iter().map(|entry| (entry.key, &entry.words)).collect::<BTreeMap<_, _>>()))
+        .bind(Json(entries.iter().map(|entry| entry.key).collect::<Vec<_>>()))
+        .execute(writer.db())
+        .await
+        .stored()?;
+        writer.commit().await
     }
 
     /// A deleted row's words stay in an index until all of it is merged.

@@ -42,6 +42,8 @@ pub fn file_system() -> &'static str {
     static REGISTERED: Once = Once::new();
     // SAFETY: SQLite always has a default file system, and the copy is never freed.
     REGISTERED.call_once(|| unsafe {
+        // This is the first use of SQLite. Counting its memory would take a global lock for each allocation.
+        libsqlite3_sys::sqlite3_config(libsqlite3_sys::SQLITE_CONFIG_MEMSTATUS, 0 as c_int);
         let system = *sqlite3_vfs_find(std::ptr::null());
         let own = sqlite3_vfs { zName: NAME.as_ptr(), xOpen: Some(open), ..system };
         sqlite3_vfs_register(Box::into_raw(Box::new(own)), 0);

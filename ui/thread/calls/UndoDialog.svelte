@@ -6,6 +6,7 @@
   import Dialog from "../../kit/Dialog.svelte";
   import DiffView from "../../kit/DiffView.svelte";
   import { count } from "../../kit/format";
+  import { gradually } from "../../kit/pace.svelte";
   import Problem from "../../kit/Problem.svelte";
   import { toasts } from "../../kit/toasts.svelte";
 
@@ -19,6 +20,8 @@
   const edited = $derived(files?.filter((file) => file.conflict && !file.lost) ?? []);
   // What needs a decision comes first, and is never among those left out.
   const shown = $derived([...edited, ...(files ?? []).filter((file) => !edited.includes(file)).slice(0, SHOWN)]);
+
+  const listed = gradually(() => shown, 5);
 
   const preview = async () => (files = await call("undo_preview", { run: untrack(() => run) }));
   void attempt.run(preview);
@@ -41,7 +44,7 @@
   {#if edited.length > 0}
     <p>{count(edited.length, "file")} changed again after this answer. Overwriting undoes those later edits too.</p>
   {/if}
-  {#each shown as { path, kind, diff, conflict, lost } (path)}
+  {#each listed() as { path, kind, diff, conflict, lost } (path)}
     <div class="file card">
       <p class="card-row">
         <span class="grow">{lost ? "Cannot restore" : STEPS[kind]} <bdi class="verbatim">{path}</bdi></span>

@@ -1,5 +1,7 @@
 //! One request to the model, from the wire to the finished message.
 
+use std::time::Duration;
+
 use bobbin_domain::{Author, Part, Role, Stage, Step, StepKind, StepStatus, Usage};
 use bobbin_domain::{Delta, Error, ErrorCode, Image, IncompleteReason, Message, MessageStatus, Result, Spend};
 use bobbin_providers::{Finish, ModelError, ModelEvent, Request};
@@ -14,6 +16,8 @@ use super::recording::Recording;
 use super::{Ending, Runner, Turn};
 use crate::Host;
 use crate::model::Model;
+
+const GATHERING: Duration = Duration::from_micros(500);
 
 /// How a stream ended.
 enum Close {
@@ -113,23 +117,27 @@ impl Runner {
 
     /// Takes the stream, so that its request ends the moment this returns.
     async fn listen(&mut self, mut events: Events, recording: &mut Recording, patience: &Patience) -> Result<Close> {
+        let mut waited_at = Instant::now();
         loop {
             if self.stop.is_cancelled() {
                 return Ok(Close::Stopped);
             }
             // What has already arrived joins the batch without a timer or a wake-up of its own.
             let mut next = events.next().now_or_never();
-            if recording.has_batch() && Instant::now() >= recording.due {
+            // An answer that has arrived whole is saved once, with its end. A flood cannot hold a batch back for long.
+            let due = if next.is_some() { recording.due.max(waited_at) + GATHERING } else { recording.due };
+            if recording.has_batch() && Instant::now() >= due {
                 let mut writer = self.engine.store.write(Durability::Process).await?;
                 recording.save_batch(&mut writer, &mut self.journal).await?;
                 self.journal.commit(writer).await?;
             }
             if next.is_none() {
                 next = tokio::select! {
-                    () = self.stop.cancelled() => continue,
-                    () = sleep_until(recording.due), if recording.has_batch() => continue,
-                    event = events.next() => Some(event),
+                                    () = self.stop.cancelled() => continue,
+                                    () = sleep_until(recording.due), if recording.has_batch() => continue,
+                                    event = events.next() => Some(event),
                 };
+                waited_at = Instant::now();
             }
             let taken = match next.flatten() {
                 Some(Ok(ModelEvent::Delta(delta))) => recording.push(delta),
