@@ -13,6 +13,8 @@ export default defineConfig({
     target: "safari17",
     // The content security policy allows no font from a data: URL.
     assetsInlineLimit: 0,
+    // While a style sheet loads, WebKit gives new elements no size, and a virtual list would remember that.
+    cssCodeSplit: false,
     modulePreload: { polyfill: false },
     // In kB. Mermaid is one chunk, which loads with the first diagram.
     chunkSizeWarningLimit: 3000,

@@ -1,4 +1,4 @@
-use tauri::webview::NewWindowResponse;
+use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::window::Color;
 use tauri::{AppHandle, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
 
@@ -27,7 +27,11 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
         .proxy_url(Url::parse(PROXY_TO_NOWHERE).map_err(tauri::Error::InvalidUrl)?)
         // Without a graphics card, WebKitGTK can wait half a second for a picture of a page that has yet to load.
         .visible(false)
-        .on_page_load(|window, _| drop(window.show()))
+        .on_page_load(|window, load| {
+            if load.event() == PageLoadEvent::Finished {
+                drop(window.show())
+            }
+        })
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;

@@ -355,7 +355,7 @@ test("overrides hold for one message, and its run records them, its events and i
   );
 
   await follow(computer, "ask", "--thread", thread, "Plain");
-  assert.deepEqual([model.calls[2].body.model, model.calls[2].body.reasoning_effort], ["second", undefined]);
+  assert.deepEqual([model.calls[2].body.model, model.calls[2].body.reasoning_effort], ["test-model", undefined]);
   const { days, models } = await computer.json("usage", "--days", "7");
   assert.deepEqual(
     [days.length, days.at(-1)[1].usage.input, models.map(([name]) => name)],

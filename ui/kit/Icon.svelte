@@ -52,5 +52,5 @@
   role={label && "img"}
   aria-label={label}
   aria-hidden={label ? undefined : true}
-  {@attach (svg) => svg.replaceChildren(shapesOf(icon))}
+  {@attach (svg: Element) => svg.replaceChildren(shapesOf(icon))}
 ></svg>

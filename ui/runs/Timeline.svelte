@@ -7,9 +7,9 @@
   import Shield from "@lucide/svelte/icons/shield";
   import Sparkles from "@lucide/svelte/icons/sparkles";
   import Wrench from "@lucide/svelte/icons/wrench";
+  import { Virtualizer } from "virtua/svelte";
   import type { Span, StepId } from "../api/types";
   import { elapsed } from "../kit/format";
-  import { gradually } from "../kit/pace.svelte";
 
   interface Props {
     timeline: Span[];
@@ -20,8 +20,6 @@
   }
 
   let { timeline, start, end, chosen, onchoose }: Props = $props();
-
-  const shown = gradually(() => timeline, 24);
 
   const ICONS = {
     model: Sparkles,
@@ -35,50 +33,51 @@
   const share = (time: number) => `${Math.min(100, Math.max(0, (100 * time) / Math.max(1, end - start)))}%`;
 </script>
 
-<ol aria-label="Timeline">
-  {#each shown() as span, index (index)}
-    {const { step, state } = $derived(span)}
-    {const Icon = $derived(state === "waiting" ? Hand : ICONS[span.kind])}
-    {const took = $derived((span.end ?? end) - span.start)}
-    <li style:padding-inline-start="{span.level * 14}px">
-      <button
-        class={state}
-        disabled={!step}
-        aria-pressed={step ? step === chosen : undefined}
-        title={span.note}
-        onclick={() => step && onchoose(step)}
-      >
-        <Icon size={15} color="var(--muted)" />
-        <span class="ellipsis" dir="auto">{span.title}</span>
-        <span class="muted small">
-          {state === "waiting" ? "waiting" : `${state === "failed" ? "failed · " : ""}${elapsed(took)}`}
-        </span>
-        <span class="track">
-          <span
-            class={["bar", { tool: !step }]}
-            style:margin-inline-start="min({share(span.start - start)}, 100% - 5px)"
-            style:inline-size={share(took)}
-          ></span>
-        </span>
-      </button>
-    </li>
-  {:else}
-    <li class="muted">Nothing yet.</li>
-  {/each}
-</ol>
+<div class="timeline" role="group" aria-label="Timeline">
+  <Virtualizer data={timeline} getKey={(_, index) => index} as="ol" item="li" bufferSize={400}>
+    {#snippet children(span)}
+      {const { step, state } = $derived(span)}
+      {const Icon = $derived(state === "waiting" ? Hand : ICONS[span.kind])}
+      {const took = $derived((span.end ?? end) - span.start)}
+      <div style:padding-inline-start="{span.level * 14}px">
+        <button
+          class={state}
+          disabled={!step}
+          aria-pressed={step ? step === chosen : undefined}
+          title={span.note}
+          onclick={() => step && onchoose(step)}
+        >
+          <Icon size={15} color="var(--muted)" />
+          <span class="ellipsis" dir="auto">{span.title}</span>
+          <span class="muted small">
+            {state === "waiting" ? "waiting" : `${state === "failed" ? "failed · " : ""}${elapsed(took)}`}
+          </span>
+          <span class="track">
+            <span
+              class={["bar", { tool: !step }]}
+              style:margin-inline-start="min({share(span.start - start)}, 100% - 5px)"
+              style:inline-size={share(took)}
+            ></span>
+          </span>
+        </button>
+      </div>
+    {/snippet}
+  </Virtualizer>
+</div>
+{#if timeline.length === 0}<p class="muted">Nothing yet.</p>{/if}
 
 <style>
-  ol {
+  .timeline {
     /* What the model saw stays in sight below a long run. */
     max-block-size: 45vh;
     overflow: hidden auto;
     margin: 0 -8px;
+    flex: none;
+  }
+  .timeline :global(ol) {
+    margin: 0;
     padding: 0;
     list-style: none;
-  }
-  li {
-    content-visibility: auto;
-    contain-intrinsic-block-size: auto 40px;
   }
   button {
     outline-offset: -2px;

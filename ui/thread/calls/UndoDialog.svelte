@@ -21,7 +21,7 @@
   // What needs a decision comes first, and is never among those left out.
   const shown = $derived([...edited, ...(files ?? []).filter((file) => !edited.includes(file)).slice(0, SHOWN)]);
 
-  const listed = gradually(() => shown, 5);
+  const listed = gradually(() => shown, 2);
 
   const preview = async () => (files = await call("undo_preview", { run: untrack(() => run) }));
   void attempt.run(preview);

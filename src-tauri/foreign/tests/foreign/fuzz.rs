@@ -22,8 +22,10 @@ fn exports() -> Vec<Value> {
          "text": "So <antArtifact identifier=\"i\" type=\"text/html\" title=\"Page\">é</antArtifact>"}]}]);
     let mut all = vec![claude, json!([chain("c", &[says("user", "Hi"), says("assistant", "Hello")])])];
     for path in ["chatgpt-conversations.json", "open-webui-chat.json"].into_iter().filter_map(sample) {
-        let conversations: Vec<Value> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-        all.extend(conversations.into_iter().map(|conversation| json!([conversation])));
+        match serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap() {
+            Value::Array(conversations) => all.extend(conversations.into_iter().map(|one| json!([one]))),
+            one => all.push(one),
+        }
     }
     all
 }
