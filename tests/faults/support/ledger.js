@@ -18,7 +18,9 @@ export class Ledger {
   /** Gives the agent Helper the tools, with `approval` as `allow` or `ask`. */
   static async open(computer, approval) {
     const folder = folderWith(computer, { ledger: "" });
-    const own = ["--param", "id", "--directory", folder.path, "--", "sh", "-c", script(`"$(cut -d'"' -f4)"`)];
+    // A kill can come before it has been given its arguments.
+    const command = `id=$(cut -d'"' -f4); test -n "$id" || exit; ${script("$id")}`;
+    const own = ["--param", "id", "--directory", folder.path, "--", "sh", "-c", command];
     await computer.bobbin("tool", "add", "own", "--description", "Notes an id.", ...own);
     await computer.bobbin("mcp", "add", "srv", "--directory", folder.path, "--", ...UNRULY);
     const tools = ["run_command", "own", "mcp:srv"].map((tool) => `${tool}=${approval}`);
