@@ -7,6 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
+use gtk::prelude::{GtkSettingsExt, WidgetExt};
 use webkit2gtk::glib::ObjectType;
 use webkit2gtk::{
     Settings, SettingsExt, UserContentManagerExt, WebContextExt, WebProcessTerminationReason, WebView, WebViewExt, gio,
@@ -56,7 +57,7 @@ pub fn prepare(safe: bool, own_files: &Path) -> Result<(), &'static str> {
 /// Loading the dictionary takes time and memory that reading does not need.
 pub fn check_spelling_once_typing(webview: &WebView) {
     let is_due = Cell::new(true);
-    gtk::prelude::WidgetExt::connect_key_release_event(webview, move |webview, _| {
+    WidgetExt::connect_key_release_event(webview, move |webview, _| {
         if is_due.take() {
             check_spelling(webview);
         }
@@ -80,7 +81,9 @@ fn check_spelling(webview: &WebView) {
 /// WebKit never stops blinking it, as GTK does after a pause, and that would be most of an idle window's work.
 pub fn steady_caret() {
     if let Some(settings) = gtk::Settings::default() {
-        gtk::prelude::GtkSettingsExt::set_gtk_cursor_blink(&settings, false);
+        // With blinking switched off, WebKit would wake for the caret on every frame.
+        settings.set_gtk_cursor_blink(true);
+        settings.set_gtk_cursor_blink_time(i32::MAX);
     }
 }
 

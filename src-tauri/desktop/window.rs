@@ -38,7 +38,10 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
     let late = window.clone();
     tauri::async_runtime::spawn(async move {
         tokio::time::sleep(LONGEST_HIDDEN).await;
-        late.show()
+        if !late.is_visible()? {
+            late.show()?;
+        }
+        tauri::Result::Ok(())
     });
     let preferences = preferences::load(app);
     dress(&window, &preferences)?;

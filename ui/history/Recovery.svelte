@@ -3,7 +3,7 @@
   import type { Timestamp } from "../api/types";
   import Confirm from "../kit/Confirm.svelte";
   import { Attempt } from "../kit/attempt.svelte";
-  import { bytes, when } from "../kit/format";
+  import { bytes, moment } from "../kit/format";
   import Problem from "../kit/Problem.svelte";
 
   /** A history that does not open can also be left for an empty one. */
@@ -19,7 +19,7 @@
   <div class="card">
     {#each backups as { made_at, bytes: size } (made_at)}
       <div class="card-row">
-        <span class="grow">{when(made_at)} <span class="muted">· {bytes(size)}</span></span>
+        <span class="grow">{moment(made_at)} <span class="muted">· {bytes(size)}</span></span>
         <button class="button" onclick={() => (chosen = { from: made_at })}>Go back to this…</button>
       </div>
     {:else}
@@ -38,7 +38,7 @@
 {#if chosen}
   {const { from } = $derived(chosen)}
   <Confirm
-    title={from === null ? "Start with an empty history?" : `Go back to the backup of ${when(from)}?`}
+    title={from === null ? "Start with an empty history?" : `Go back to the backup of ${moment(from)}?`}
     verb={from === null ? "Start empty" : "Go back"}
     action={() => recover(from)}
     onclose={() => (chosen = undefined)}

@@ -24,6 +24,11 @@ export function when(time: Timestamp): string {
   return (time >= startOfDay() ? timeOnly : dateAndTime)().format(time);
 }
 
+/** With its date, also today. */
+export function moment(time: Timestamp): string {
+  return dateAndTime().format(time);
+}
+
 export function day(time: Timestamp): string {
   return (time >= startOfDay() ? timeOnly : dateOnly)().format(time);
 }
