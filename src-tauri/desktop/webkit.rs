@@ -40,7 +40,7 @@ pub fn prepare(safe: bool, own_files: &Path) -> Result<(), &'static str> {
     if safe || Path::new("/sys/module/nvidia").exists() {
         set_unless_set("WEBKIT_DISABLE_DMABUF_RENDERER", "1".as_ref());
     }
-    // By default, scrolling through a long thread leaves 150 MB of garbage, and the optimising compiler takes 10 more.
+    // By default, scrolling through a long thread leaves 110 MB of garbage, and the optimising compiler takes 10 more.
     for (option, value) in [
         ("useGenerationalGC", "0"),
         ("largeHeapSize", "4194304"),

@@ -1,4 +1,4 @@
-<!-- Takes the place of Lucide's own component, which builds each shape with reactive attributes, at ten times the cost. -->
+<!-- Takes the place of Lucide's own component, which builds each shape anew, with reactive attributes. -->
 <script module lang="ts">
   interface Drawing {
     node: [tag: string, attributes: Record<string, string>][];

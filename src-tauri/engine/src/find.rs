@@ -88,16 +88,6 @@ impl Marking {
     }
 }
 
-/// Without the commonest marks of an answer's Markdown.
-fn snippet_of(message: &Message, query: &Query) -> Vec<Stretch> {
-    let mut stretches = query.snippet(&message.searchable(), SNIPPET_BYTES);
-    for stretch in stretches.iter_mut().filter(|_| message.role == Role::Assistant) {
-        stretch.text =
-            ["**", "`", "### ", "## "].iter().fold(stretch.text.clone(), |text, mark| text.replace(mark, ""));
-    }
-    stretches
-}
-
 /// An answer is stored as Markdown. Rendering each would be slow, so it is only done where markup may matter.
 fn count_on_show(message: &Message, needle: &str) -> usize {
     let source = words::folded(&message.searchable());
@@ -152,7 +142,7 @@ impl Engine {
         drop(reader);
         let next = hits.last().map(|last| last.cursor).filter(|_| hits.len() == search.most_messages);
         let shown = |Hit { thread, title, message, .. }| MessageHit {
-            snippet: snippet_of(&message, &query),
+            snippet: query.snippet(&message.searchable(), SNIPPET_BYTES),
             thread_id: thread,
             message_id: message.id,
             title,

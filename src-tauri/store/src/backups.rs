@@ -122,12 +122,11 @@ impl Store {
         let mut connection = self.own_connection(None).await?;
         let copied = sqlx::query("VACUUM INTO ?").bind(copy.to_string_lossy()).execute(&mut connection).await.stored();
         connection.close().await.stored()?;
-        if let Err(error) = async {
-            copied?;
-            crate::recovery::check(&copy).await
-        }
-        .await
-        {
+        let checked = match copied {
+            Ok(_) => crate::recovery::check(&copy).await,
+            Err(error) => Err(error),
+        };
+        if let Err(error) = checked {
             return backups.remove_partial().and(Err(error));
         }
         fs::rename(backups.partial(), backups.folder(made_at)).stored()?;

@@ -119,8 +119,9 @@ impl Reader {
         let mut messages: Vec<_> =
             lines.split(|byte| *byte == b'\n').flat_map(serde_json::from_slice).map(message).collect();
         // Only a branch's last can be in progress, and its text is in its deltas.
-        let is_open = |last: &Message| last.status == MessageStatus::InProgress && depths.contains(&last.depth);
-        messages.extend(self.last_message(branch).await?.filter(is_open));
+        if depths.contains(&self.length(branch).await?.saturating_sub(1)) {
+            messages.extend(self.last_message(branch).await?.filter(|last| last.status == MessageStatus::InProgress));
+        }
         messages.sort_by_key(|message| message.depth);
         Ok(messages)
     }

@@ -133,9 +133,9 @@ impl Runner {
             }
             if next.is_none() {
                 next = tokio::select! {
-                                    () = self.stop.cancelled() => continue,
-                                    () = sleep_until(recording.due), if recording.has_batch() => continue,
-                                    event = events.next() => Some(event),
+                    () = self.stop.cancelled() => continue,
+                    () = sleep_until(recording.due), if recording.has_batch() => continue,
+                    event = events.next() => Some(event),
                 };
                 waited_at = Instant::now();
             }
