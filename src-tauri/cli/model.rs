@@ -62,7 +62,7 @@ pub async fn perform(terminal: &mut Terminal, verb: Verb) -> Result<()> {
 
 pub async fn pull(terminal: &mut Terminal, name: &str, yes: bool) -> Result<ModelRef> {
     let engine = terminal.engine.clone();
-    if Path::new(name).is_file() {
+    if names_a_file(name) {
         return engine.link_model(name.as_ref()).await;
     }
     let quote = engine.quote_model(name).await?;
@@ -74,4 +74,12 @@ pub async fn pull(terminal: &mut Terminal, name: &str, yes: bool) -> Result<Mode
     quote.caution.iter().for_each(output::note);
     keyboard::confirm(yes || !keyboard::is_present(), "Download it?", "Nothing was downloaded.").await?;
     crate::progress::attend(terminal, async |job| engine.pull_model(job, name).await).await
+}
+
+/// Also one that is missing. A repository's name can end in `.gguf` too, so the ending alone does not tell.
+fn names_a_file(name: &str) -> bool {
+    let path = Path::new(name);
+    let is_gguf = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gguf"));
+    let has_folder = path.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder.is_dir());
+    path.is_file() || path.has_root() || name.starts_with(['.', '~']) || is_gguf && has_folder
 }

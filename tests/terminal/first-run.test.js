@@ -38,5 +38,6 @@ test("the built-in provider has no settings, and says what is missing or wrong",
     await refusal(computer, ["model", "pull", `${folderWith(computer, { "a.gguf": "not one" }).path}/a.gguf`]),
     /GGUF/,
   );
+  assert.match(await refusal(computer, ["model", "pull", "missing.gguf"]), /no file missing\.gguf/);
   assert.equal((await computer.json("model", "list")).suggestions.filter(({ recommended }) => recommended).length, 1);
 });
