@@ -1,6 +1,6 @@
 //! The window's first-run choices, for `bobbin chat` in an empty home.
 
-use bobbin_domain::{Error, ErrorCode, ModelRef, Provider, Result};
+use bobbin_domain::{Error, ErrorCode, ModelRef, Provider, Result, size_in_words};
 use bobbin_engine::{Engine, KeyForm, ProviderForm, presets};
 use clap::Parser;
 
@@ -109,7 +109,7 @@ async fn builtin(terminal: &mut Terminal) -> Result<ModelRef> {
     models.sort_by_key(|model| !model.recommended);
     output::note("Models this small are weak: they know few facts, and often err.");
     let choices =
-        models.iter().map(|model| format!("{}, {}. {}", model.title, output::size(model.download_bytes), model.note));
+        models.iter().map(|model| format!("{}, {}. {}", model.title, size_in_words(model.download_bytes), model.note));
     let name = choose("Which model? A number, a name at Hugging Face, or a GGUF file", choices).await?;
     model::pull(terminal, &name.map_or_else(|typed| typed, |index| models[index].name.clone()), false).await
 }

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use bobbin_domain::{ModelRef, Result};
+use bobbin_domain::{ModelRef, Result, size_in_words};
 use bobbin_engine::BuiltinModels;
 
 use crate::stream::Terminal;
@@ -40,7 +40,7 @@ pub async fn perform(terminal: &mut Terminal, verb: Verb) -> Result<()> {
             let here = installed.into_iter().map(|model| {
                 [
                     model.name,
-                    output::size(model.bytes),
+                    size_in_words(model.bytes),
                     if model.is_complete { "ready" } else { "not finished; pull it again" }.into(),
                 ]
             });
@@ -52,7 +52,7 @@ pub async fn perform(terminal: &mut Terminal, verb: Verb) -> Result<()> {
                 } else {
                     "Too large for this computer. "
                 };
-                [model.name, output::size(model.download_bytes), format!("{advice}{}", model.note)]
+                [model.name, size_in_words(model.download_bytes), format!("{advice}{}", model.note)]
             });
             output::table(here.chain(others), "")
         }
@@ -66,7 +66,7 @@ pub async fn pull(terminal: &mut Terminal, name: &str, yes: bool) -> Result<Mode
         return engine.link_model(name.as_ref()).await;
     }
     let quote = engine.quote_model(name).await?;
-    let [download, disk, memory] = [quote.download_bytes, quote.disk_bytes, quote.memory_bytes].map(output::size);
+    let [download, disk, memory] = [quote.download_bytes, quote.disk_bytes, quote.memory_bytes].map(size_in_words);
     output::note(format_args!(
         "{}: {download} to download, {disk} of disk once ready, about {memory} of memory.",
         quote.name

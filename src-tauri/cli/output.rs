@@ -81,12 +81,6 @@ pub fn spend(spend: &Spend) -> String {
     }
 }
 
-pub fn size(bytes: u64) -> String {
-    let power = (bytes.max(1).ilog10() / 3).min(3);
-    let (amount, unit) = (bytes as f64 / 1000_f64.powi(power as i32), ["B", "kB", "MB", "GB"][power as usize]);
-    format!("{amount:.0$} {unit}", usize::from(power > 0))
-}
-
 /// Where a secret is kept.
 pub fn place(secret: &Secret) -> String {
     match &secret.place {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bobbin_domain::{Error, Result};
+use bobbin_domain::{Error, Result, size_in_words};
 use bobbin_engine::{Engine, Home};
 
 use crate::{keyboard, output};
@@ -30,7 +30,7 @@ pub async fn perform(home: &Home, Arguments { number, list, empty, yes }: Argume
     if list {
         let rows = (1..)
             .zip(backups)
-            .map(|(number, backup)| [format!("{number}"), backup.made_at.local(TIME), output::size(backup.bytes)]);
+            .map(|(number, backup)| [format!("{number}"), backup.made_at.local(TIME), size_in_words(backup.bytes)]);
         return output::table(rows, "There is no automatic backup yet.");
     }
     let from = backups.get(number.get() - 1).filter(|_| !empty).map(|backup| backup.made_at);

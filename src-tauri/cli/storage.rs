@@ -1,4 +1,4 @@
-use bobbin_domain::{Result, word};
+use bobbin_domain::{Result, size_in_words, word};
 use bobbin_engine::{Clutter, Engine};
 
 use crate::{input, output};
@@ -22,16 +22,16 @@ pub async fn perform(engine: &Engine, arguments: Arguments) -> Result<()> {
     }
     let shares = storage.shares.iter().map(|share| {
         let remedy = share.clutter.map(|(clutter, loss)| format!("--clear {}: {loss}", word(&clutter)));
-        [share.title.into(), output::size(share.bytes), remedy.unwrap_or_default()]
+        [share.title.into(), size_in_words(share.bytes), remedy.unwrap_or_default()]
     });
     let totals =
         [("In all", storage.total, ""), ("Of that in the trash", storage.in_trash, "bobbin thread empty-trash")];
     output::table(
-        shares.chain(totals.map(|(title, bytes, remedy)| [title.into(), output::size(bytes), remedy.into()])),
+        shares.chain(totals.map(|(title, bytes, remedy)| [title.into(), size_in_words(bytes), remedy.into()])),
         "",
     )?;
     output::line("\nThe largest threads:")?;
     let largest =
-        storage.largest.into_iter().map(|(thread, bytes)| [thread.id.to_string(), output::size(bytes), thread.title]);
+        storage.largest.into_iter().map(|(thread, bytes)| [thread.id.to_string(), size_in_words(bytes), thread.title]);
     output::table(largest, "None yet.")
 }

@@ -67,7 +67,3 @@ async fn off_thread(work: impl FnOnce() -> Result<Content, String> + Send + 'sta
 fn damaged(what: &str) -> String {
     format!("is a damaged or incomplete {what}. Save or download it again.")
 }
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::io::Cursor;
 
+use bobbin_domain::counted;
 use calamine::{Data, Error, ExcelDateTime, OdsError, Reader, SheetType, Sheets, XlsError};
 
 use crate::kind::{Kind, LOCKED};
 use crate::reader::{OUTPUT_BYTES, too_much_text};
-use crate::{Document, Section, counted, damaged};
+use crate::{Document, Section, damaged};
 
 pub const LABEL: &str = "sheet ";
 const SKIP: &str = "[row ";

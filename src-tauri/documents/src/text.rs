@@ -1,8 +1,9 @@
 //! Plain text, code and CSV.
 
+use bobbin_domain::counted;
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::{Document, counted};
+use crate::Document;
 
 pub fn read(bytes: &[u8]) -> Result<Document, String> {
     let text = match UTF_8.decode(bytes) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Attachment, Error, Result};
+use crate::{Attachment, Error, Result, single_spaced};
 
 pub const NAME_CHARS: usize = 256;
 pub const DESCRIPTION_CHARS: usize = 512;
@@ -40,8 +40,7 @@ pub fn check_length(what: &str, text: &str, most: usize) -> Result<()> {
 
 /// A name or title as it is stored: one line, trimmed, not empty.
 pub fn clean_name(what: &str, name: &str) -> Result<String> {
-    let words = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let name = words.collect::<Vec<_>>().join(" ");
+    let name = single_spaced(name);
     if name.is_empty() {
         return Err(Error::invalid(format!("{what} cannot be empty.")));
     }

@@ -1,6 +1,6 @@
 use std::io::{self, ErrorKind, Read};
 
-use bobbin_domain::{ChangeKind, Diff};
+use bobbin_domain::{ChangeKind, Diff, size_in_words};
 
 use crate::diff::{self, Comparison, Room};
 use crate::text::{self, Format};
@@ -80,7 +80,7 @@ impl Folder {
             }
             (name, Some(Existing { base, text: None })) => {
                 let mut edit = Edit::new(name, Some(base), "", content, Format::PLAIN)?;
-                let lost = format!("This replaces {} that cannot be shown as text.", words::size(base.size));
+                let lost = format!("This replaces {} that cannot be shown as text.", size_in_words(base.size));
                 let remark = &mut edit.comparison.diff.remark;
                 *remark = Some(remark.iter().fold(lost, |lost, more| format!("{lost} {more}")));
                 Ok(edit)
@@ -92,7 +92,8 @@ impl Folder {
     pub fn plan_edit(&self, path: &str, old: &str, new: &str, all: bool) -> Result<Edit, String> {
         let (name, existing) = self.target(path)?;
         let Existing { base, text } = existing.ok_or_else(|| words::failure(&name, &ErrorKind::NotFound.into()))?;
-        let too_large = || format!("{name} is binary or over {}. Change it with a command.", words::size(LARGEST_TEXT));
+        let too_large =
+            || format!("{name} is binary or over {}. Change it with a command.", size_in_words(LARGEST_TEXT));
         let (text, format) = text.ok_or_else(too_large)?;
         if format.encode(&text).map(|bytes| blake3::hash(&bytes)) != Ok(base.hash) {
             return Err(format!("{name} has bytes that an edit as {} would damage. Use a command.", format.name()));
@@ -102,7 +103,7 @@ impl Folder {
             return Err("The old and the new text are the same, so there is nothing to change.".into());
         }
         if matches.saturating_mul(new.len()) as u64 > LARGEST_TEXT {
-            return Err(format!("That would add over {} to {name}. Use a command.", words::size(LARGEST_TEXT)));
+            return Err(format!("That would add over {} to {name}. Use a command.", size_in_words(LARGEST_TEXT)));
         }
         Edit::new(name, Some(base), &text, &endings::replace(&text, old, new), format)
     }

@@ -2,6 +2,7 @@ use std::ffi::OsString;
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
+use bobbin_domain::size_in_words;
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, File};
 
@@ -51,7 +52,7 @@ impl Folder {
         let mut bytes = Vec::new();
         file.take(most.saturating_add(1)).read_to_end(&mut bytes).map_err(|error| words::failure(&name, &error))?;
         if bytes.len() as u64 > most {
-            return Err(format!("{name} is larger than {}. Open it in another program.", words::size(most)));
+            return Err(format!("{name} is larger than {}. Open it in another program.", size_in_words(most)));
         }
         Ok(bytes)
     }

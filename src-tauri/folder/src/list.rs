@@ -1,5 +1,6 @@
 use std::io;
 
+use bobbin_domain::size_in_words;
 use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, DirEntry};
 
@@ -83,7 +84,7 @@ fn row(dir: &Dir, parent: &str, entry: &DirEntry) -> Row {
             Ok(_) => "/".into(),
             Err(_) => "/ (unreadable)".into(),
         },
-        Ok(found) if found.is_file() => format!(" ({})", words::size(found.len())),
+        Ok(found) if found.is_file() => format!(" ({})", size_in_words(found.len())),
         Ok(found) if found.is_symlink() => {
             format!(" -> {}", dir.read_link_contents(&name).unwrap_or_default().display())
         }

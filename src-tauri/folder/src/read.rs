@@ -1,6 +1,8 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use bobbin_domain::size_in_words;
+
 use crate::{Folder, Reading, text, words};
 
 const PAGE_CHARACTERS: usize = 24_000;
@@ -120,5 +122,5 @@ fn not_text(name: &str, size: u64) -> String {
         "csv" | "tsv" | "txt" => ("binary, or UTF-16 without a byte order mark", ", such as iconv"),
         _ => ("a binary file", ""),
     };
-    format!("{name} ({}) cannot be read as text: it is {what}. Use a command{how}.", words::size(size))
+    format!("{name} ({}) cannot be read as text: it is {what}. Use a command{how}.", size_in_words(size))
 }

@@ -6,14 +6,6 @@ pub fn count(number: usize, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
 }
 
-pub fn size(bytes: u64) -> String {
-    let units = [(1_000_000_000, "GB"), (1_000_000, "MB"), (1_000, "kB")];
-    match units.into_iter().find(|(unit, _)| bytes >= *unit) {
-        Some((unit, name)) => format!("{} {name}", (bytes as f64 / unit as f64 * 10.0).round() / 10.0),
-        None => format!("{bytes} B"),
-    }
-}
-
 /// A name on one line, so that it cannot pass for several entries or matches.
 pub fn one_line(name: &str) -> String {
     name.replace('\n', "\\n").replace('\r', "\\r")

@@ -67,13 +67,6 @@ pub fn resident_bytes(matrix: &str, kind: GgmlDType, weights: usize) -> u64 {
     stored_bytes(kind, weights) + weights as u64 * copy_bits / 8
 }
 
-pub fn size_in_words(bytes: u64) -> String {
-    match bytes {
-        ..1_000_000_000 => format!("{} MB", bytes.div_ceil(1_000_000)),
-        _ => format!("{:.1} GB", bytes as f64 / 1e9),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,11 +1,11 @@
 //! From a name to a model that is ready to run.
 
-use bobbin_domain::{Error, ErrorCode, Result};
+use bobbin_domain::{Error, ErrorCode, Result, size_in_words};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::hub::{Hub, Name, Plan};
-use crate::memory::{Footprint, installed_memory, size_in_words};
+use crate::memory::{Footprint, installed_memory};
 use crate::models::LOCK_POLL;
 use crate::shelf::{Origin, Place, Record, length, storage};
 use crate::{Installed, Models, child};

@@ -3,6 +3,7 @@
 use std::iter::successors;
 use std::time::{Duration, Instant};
 
+use bobbin_domain::single_spaced;
 use dom_query::{Document, NodeRef};
 use html5ever::tendril::TendrilSink;
 use html5ever::{ParseOpts, parse_document};
@@ -64,8 +65,6 @@ fn bound_attributes(document: &Document) {
 }
 
 pub fn one_line(text: &str, most: usize) -> String {
-    let words: Vec<_> =
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).collect();
-    let line = words.join(" ");
+    let line = single_spaced(text);
     line.char_indices().nth(most).map(|(end, _)| format!("{}…", &line[..end])).unwrap_or(line)
 }

@@ -4,11 +4,12 @@ mod glyphs;
 mod hyphens;
 mod layout;
 
+use bobbin_domain::counted;
 use hayro_interpret::InterpreterCache;
 use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 
 use crate::kind::LOCKED;
-use crate::{Document, Section, counted, damaged};
+use crate::{Document, Section, damaged};
 
 /// A scanner's stamp or a page number is no longer than this.
 const STAMP_CHARS: usize = 40;

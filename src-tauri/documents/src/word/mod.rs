@@ -6,12 +6,13 @@ mod styles;
 
 use std::io::{Cursor, Read};
 
+use bobbin_domain::counted;
 use encoding_rs::UTF_8;
 use roxmltree::Node;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use crate::{Document, counted, damaged, kind};
+use crate::{Document, damaged, kind};
 
 /// Several times the markup of a document with 5,000 pages.
 const PART_BYTES: u64 = 300 << 20;

@@ -3,9 +3,11 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use bobbin_domain::size_in_words;
+
 use super::Undo;
 use super::snapshot::{Closed, Snapshot};
-use crate::{Edit, Folder, words};
+use crate::{Edit, Folder};
 
 const MOST_NAMED: usize = 3;
 
@@ -30,7 +32,7 @@ impl Undo {
     pub fn foresee_edit(&self, edit: &Edit) -> Option<String> {
         let is_too_large = edit.base.is_some_and(|base| base.size > self.limits.file);
         is_too_large
-            .then(|| format!("This cannot be undone: {} is over {}.", edit.path(), words::size(self.limits.file)))
+            .then(|| format!("This cannot be undone: {} is over {}.", edit.path(), size_in_words(self.limits.file)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
-use bobbin_domain::{ChangeKind, Diff};
+use bobbin_domain::{ChangeKind, Diff, size_in_words};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -12,7 +12,7 @@ use super::state::State;
 use super::store::{self, Store};
 use super::{Undo, cannot_undo};
 use crate::diff::{self, Room};
-use crate::{disk, text, words};
+use crate::{disk, text};
 
 const ALL_FILES: Room = Room { lines: 10_000, bytes: 4_000_000 };
 const LARGEST_COMPARED: u64 = 10_000_000;
@@ -92,7 +92,7 @@ fn text_of(state: &State, read: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> 
 
 fn described(state: &State) -> String {
     match state {
-        State::File { .. } => format!("a file of {}", words::size(state.size())),
+        State::File { .. } => format!("a file of {}", size_in_words(state.size())),
         State::Link { target } => format!("a link to {}", target.display()),
         State::Folder { .. } => "a folder".into(),
         State::Absent | State::Special => "something that cannot be read".into(),
