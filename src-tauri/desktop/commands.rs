@@ -2,103 +2,22 @@
 
 use bobbin_domain::*;
 use bobbin_engine::*;
-use serde::Serialize;
 use serde_json::{Map, Value};
 use tauri::{AppHandle, Manager};
-use ts_rs::TS;
 
 use crate::clipboard::{self, ClipFormat};
+use crate::declare::commands;
 use crate::files::{self, FileSource};
 use crate::preferences::{self, Preferences};
+use crate::replies::{self, Setup, Start, Tools};
 use crate::shell::{self, Shell};
 use crate::{dialogs, opening, transfer};
-
-macro_rules! commands {
-    (@engine $app:ident $engine:ident) => { let $engine = $app.state::<Shell>().engine()?; let _ = &$engine; };
-    (@engine $app:ident $engine:ident without_engine) => {};
-    (|$app:ident, $engine:ident| $($(#[$needs:ident])? $name:ident($($argument:ident: $type:ty),*) -> $reply:ty = $body:expr;)*) => {
-        $(
-            #[tauri::command(rename_all = "snake_case")]
-            async fn $name($app: AppHandle, $($argument: $type),*) -> Result<$reply> {
-                let reply: Result<$reply> = async {
-                    commands!(@engine $app $engine $($needs)?);
-                    $body
-                }.await;
-                reply.inspect_err(|error| $app.state::<Shell>().home.log(stringify!($name), Some(error.code)))
-            }
-        )*
-
-        pub fn handler() -> impl Fn(tauri::ipc::Invoke) -> bool {
-            tauri::generate_handler![$($name),*]
-        }
-
-        #[cfg(debug_assertions)]
-        pub fn signatures(types: &mut crate::typescript::Types) -> Vec<String> {
-            vec![$({
-                let fields: &[String] = &[$(format!("{}: {}", stringify!($argument), types.name::<$type>())),*];
-                let arguments = if fields.is_empty() { String::new() } else { format!("{{ {} }}", fields.join(", ")) };
-                format!("  {}: {{ arguments: [{arguments}], reply: {} }},", stringify!($name), types.name::<$reply>())
-            }),*]
-        }
-    };
-}
-
-/// What the Tools page shows.
-#[derive(Serialize, TS)]
-struct Tools {
-    own: Vec<OwnToolState>,
-    servers: Vec<ServerState>,
-    search: Option<WebSearch>,
-    /// What an OAuth client has to be registered with.
-    redirect_url: &'static str,
-}
-
-/// What every screen needs.
-#[derive(Serialize, TS)]
-struct Setup {
-    agents: Vec<Agent>,
-    projects: Vec<Project>,
-    providers: Vec<Provider>,
-    settings: Settings,
-    spending: Spending,
-    /// The tools that work in a thread's folder.
-    folder_tools: Vec<String>,
-    /// Whether no agent could answer yet.
-    is_first_run: bool,
-}
-
-#[derive(Serialize, TS)]
-struct Start {
-    setup: Setup,
-    preferences: Preferences,
-    /// From the command line.
-    asked_thread: Option<ThreadId>,
-    home: String,
-}
-
-async fn read_setup(engine: &Engine) -> Result<Setup> {
-    let (agents, providers) = (engine.agents().await?, engine.providers().await?);
-    Ok(Setup {
-        agents,
-        projects: engine.projects().await?,
-        providers,
-        settings: engine.settings().await?,
-        spending: engine.spending().await?,
-        folder_tools: engine.folder_tools().await?,
-        is_first_run: engine.needs_set_up().await?,
-    })
-}
 
 commands! {
     |app, engine|
 
-    start() -> Start = Ok(Start {
-        setup: read_setup(&engine).await?,
-        preferences: preferences::load(&app),
-        asked_thread: app.state::<Shell>().take_asked_thread(),
-        home: engine.home().path().display().to_string(),
-    });
-    setup() -> Setup = read_setup(&engine).await;
+    start() -> Start = replies::start(&app, &engine).await;
+    setup() -> Setup = replies::setup(&engine).await;
     save_settings(settings: Settings) -> () = engine.save_settings(&settings).await;
     save_preferences(preferences: Preferences) -> () = preferences::save(&app, &preferences);
 
@@ -119,12 +38,7 @@ commands! {
     refresh_models(provider: ProviderId) -> Vec<ModelOption> = engine.refresh_models(&provider).await;
     model(model: ModelRef) -> ModelOption = engine.model(&model).await;
 
-    tools() -> Tools = Ok(Tools {
-        own: engine.own_tools().await?,
-        servers: engine.servers().await?,
-        search: engine.web_search().await?,
-        redirect_url: REDIRECT_URL,
-    });
+    tools() -> Tools = replies::tools(&engine).await;
     tool_groups() -> Vec<ToolGroup> = engine.tool_groups().await;
     try_tool(name: String, values: Map<String, Value>) -> Trial = engine.try_tool(&name, values).await;
     save_own_tool(form: OwnToolForm, is_new: bool) -> OwnTool = engine.save_own_tool(form, is_new).await;
@@ -138,7 +52,7 @@ commands! {
     stop_server(name: String) -> () = { engine.stop_server(&name).await; Ok(()) };
     server_log(name: String) -> Vec<String> = Ok(engine.server_log(&name));
     switch_server_tool(name: String, tool: String, on: bool) -> () = engine.switch_server_tool(&name, &tool, on).await;
-    sign_in(name: String, client_id: String, client_secret: String) -> () = sign_in_to(&engine, &name, client_id, client_secret).await;
+    sign_in(name: String, client_id: String, client_secret: String) -> () = opening::sign_in(&engine, &name, client_id, client_secret).await;
     sign_out(name: String) -> () = engine.sign_out(&name).await;
     offers(agent: AgentId) -> Vec<Offers> = engine.offers_to(&engine.agent_named(agent.as_str()).await?.spec).await;
     prompt_text(server: String, prompt: String, values: Map<String, Value>) -> String = engine.prompt_text(&server, &prompt, values).await;
@@ -247,13 +161,13 @@ commands! {
     undo(run: RunId, conflicts: Conflicts) -> Undone = engine.undo(&run, conflicts).await;
 
     open_replaced(run: RunId) -> () = opening::folder(&engine.replaced_by_undo(&run).await?);
-    pick_folder() -> Option<String> = pick_folder_for(&app, &engine).await;
+    pick_folder() -> Option<String> = dialogs::folder(&app).await.map(|folder| engine.check_folder(&folder)).transpose();
     open_folder(thread: ThreadId) -> () = opening::folder(&engine.folder_of(&thread).await?);
     open_file(message: MessageId, path: String) -> () = opening::file(&engine.made_file(&message, path).await?);
     show_file(message: MessageId, path: String) -> () = opening::in_folder(&engine.made_file(&message, path).await?).await;
     save_file(message: MessageId, path: String) -> Option<String> = dialogs::save_copy(&app, engine.made_file(&message, path).await?).await;
     whole_output(result: ToolResult) -> String = engine.output_of(&result).await;
-    save_stored(hash: String, name: String) -> Option<String> = save_stored_as(&app, &engine, &hash, &name).await;
+    save_stored(hash: String, name: String) -> Option<String> = transfer::save_stored(&app, &engine, &hash, &name).await;
 
     copy_message(message: MessageId, format: ClipFormat) -> () = clipboard::copy(&app, engine.message_clip(&message).await?, format);
     copy_table(message: MessageId, part: usize, index: usize, format: ClipFormat) -> () =
@@ -261,25 +175,4 @@ commands! {
     copy_text(text: String) -> () = clipboard::copy_text(&app, text);
     open_link(url: String) -> () = opening::link(&url);
     watch_preview(running: bool) -> () = { crate::preview::watch(&app, running); Ok(()) };
-}
-
-async fn pick_folder_for(app: &AppHandle, engine: &Engine) -> Result<Option<String>> {
-    dialogs::folder(app).await.map(|folder| engine.check_folder(&folder)).transpose()
-}
-
-async fn save_stored_as(app: &AppHandle, engine: &Engine, hash: &str, name: &str) -> Result<Option<String>> {
-    let bytes = engine.file(hash).await?;
-    dialogs::save(app, "Save as", &safe_file_name(name), async |file| {
-        std::fs::write(file, bytes).map_err(dialogs::unsaved)
-    })
-    .await
-}
-
-/// It ends at once if no browser opens.
-async fn sign_in_to(engine: &Engine, name: &str, id: String, secret: String) -> Result<()> {
-    let secret = Some(secret.trim()).filter(|secret| !secret.is_empty()).map(Into::into);
-    let client = Some(OAuthClient { id: id.trim().into(), secret }).filter(|client| !client.id.is_empty());
-    let (opened, has_opened) = tokio::sync::oneshot::channel();
-    let signing_in = engine.sign_in(name, client, |url| drop(opened.send(opening::link(url.as_str()))));
-    tokio::try_join!(signing_in, async { has_opened.await.unwrap_or(Ok(())) }).map(drop)
 }

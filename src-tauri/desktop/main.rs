@@ -4,12 +4,14 @@
 mod attention;
 mod clipboard;
 mod commands;
+mod declare;
 mod dialogs;
 mod files;
 mod manners;
 mod opening;
 mod preferences;
 mod preview;
+mod replies;
 mod shell;
 mod transfer;
 #[cfg(debug_assertions)]

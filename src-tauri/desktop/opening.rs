@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bobbin_domain::{Error, ErrorCode, Result};
-use bobbin_engine::{is_safe_to_open, safe_link};
+use bobbin_engine::{Engine, OAuthClient, is_safe_to_open, safe_link};
 
 fn unopened(advice: &'static str) -> impl FnOnce(tauri_plugin_opener::Error) -> Error {
     move |error| Error::new(ErrorCode::Internal, advice).with_detail(error)
@@ -35,4 +35,13 @@ pub async fn in_folder(path: &Path) -> Result<()> {
         Ok(Ok(())) => Ok(()),
         _ => folder(path.parent().unwrap_or(path)),
     }
+}
+
+/// It ends at once if no browser opens.
+pub async fn sign_in(engine: &Engine, name: &str, id: String, secret: String) -> Result<()> {
+    let secret = Some(secret.trim()).filter(|secret| !secret.is_empty()).map(Into::into);
+    let client = Some(OAuthClient { id: id.trim().into(), secret }).filter(|client| !client.id.is_empty());
+    let (opened, has_opened) = tokio::sync::oneshot::channel();
+    let signing_in = engine.sign_in(name, client, |url| drop(opened.send(link(url.as_str()))));
+    tokio::try_join!(signing_in, async { has_opened.await.unwrap_or(Ok(())) }).map(drop)
 }

@@ -61,3 +61,11 @@ pub async fn link_model(app: &AppHandle, engine: &Engine) -> Result<Option<Model
     let Some(file) = dialogs::file(app, "Choose a GGUF file").await else { return Ok(None) };
     engine.link_model(&file).await.map(Some)
 }
+
+pub async fn save_stored(app: &AppHandle, engine: &Engine, hash: &str, name: &str) -> Result<Option<String>> {
+    let bytes = engine.file(hash).await?;
+    dialogs::save(app, "Save as", &safe_file_name(name), async |file| {
+        std::fs::write(file, bytes).map_err(dialogs::unsaved)
+    })
+    .await
+}
