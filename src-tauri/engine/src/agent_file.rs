@@ -1,6 +1,6 @@
 //! An agent as one Markdown file. It names its provider, tools and partners, and holds nothing of theirs.
 
-use bobbin_domain::{Agent, AgentId, AgentSpec, Error, ErrorCode, Holder, ModelRef, Provider, Result, RevisionId};
+use bobbin_domain::{Agent, AgentId, AgentSpec, Error, ErrorCode, ModelRef, Provider, Result};
 use bobbin_domain::{Approval, ToolGrant, from_word, plain, same_name, word};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -140,30 +140,6 @@ impl Engine {
         let (new, agents) = (self.new_agent_spec(None).await?, self.agents().await?);
         let is_taken = agents.iter().any(|agent| agent.spec.colour == spec.colour);
         Ok(AgentSpec { model: new.model, colour: if is_taken { new.colour } else { spec.colour }, ..spec })
-    }
-
-    /// With its files, and without its notes.
-    pub async fn duplicate_agent(&self, id: &AgentId) -> Result<Agent> {
-        let original = agent_with_id(&mut self.store.read().await?, id).await?;
-        let copy = self.add_agent_like(original.spec, original.is_trusted).await?;
-        let mut writer = self.write().await?;
-        for document in writer.documents(&[Holder::Agent(original.id)]).await? {
-            writer.add_document(&Holder::Agent(copy.id.clone()), &document.attachment).await?;
-        }
-        writer.commit().await.map(|()| copy)
-    }
-
-    /// Under the first name like its own that is free.
-    pub async fn add_agent_like(&self, spec: AgentSpec, is_trusted: bool) -> Result<Agent> {
-        let (spec, mut writer) = (spec.checked()?, self.write().await?);
-        let agents = writer.agents().await?;
-        let mut names =
-            (1..).map(|count| if count == 1 { spec.name.clone() } else { format!("{} {count}", spec.name) });
-        let name = names.find(|name| !agents.iter().any(|agent| same_name(&agent.spec.name, name))).unwrap_or_default();
-        let (id, revision, spec) = (AgentId::generate(), RevisionId::generate(), AgentSpec { name, ..spec }.checked()?);
-        let agent = Agent { id, revision, is_default: agents.is_empty(), is_trusted, spec };
-        writer.add_agent(&agent).await?;
-        writer.commit().await.map(|()| agent)
     }
 
     async fn spec_of(&self, mut fields: Fields, instructions: String) -> Result<(AgentSpec, Vec<String>)> {

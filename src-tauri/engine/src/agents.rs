@@ -1,4 +1,6 @@
-use bobbin_domain::{Agent, AgentId, AgentSpec, Colour, Error, ErrorCode, ModelRef, Result, same_name};
+use bobbin_domain::{
+    Agent, AgentId, AgentSpec, Colour, Error, ErrorCode, Holder, ModelRef, Result, RevisionId, same_name,
+};
 use bobbin_store::Reader;
 
 use crate::Engine;
@@ -80,6 +82,30 @@ impl Engine {
             model: model.or_else(|| agents.iter().find(|agent| agent.is_default)?.spec.model.clone()),
             ..AgentSpec::default()
         })
+    }
+
+    /// With its files, and without its notes.
+    pub async fn duplicate_agent(&self, id: &AgentId) -> Result<Agent> {
+        let original = agent_with_id(&mut self.store.read().await?, id).await?;
+        let copy = self.add_agent_like(original.spec, original.is_trusted).await?;
+        let mut writer = self.write().await?;
+        for document in writer.documents(&[Holder::Agent(original.id)]).await? {
+            writer.add_document(&Holder::Agent(copy.id.clone()), &document.attachment).await?;
+        }
+        writer.commit().await.map(|()| copy)
+    }
+
+    /// Under the first name like its own that is free.
+    pub async fn add_agent_like(&self, spec: AgentSpec, is_trusted: bool) -> Result<Agent> {
+        let (spec, mut writer) = (spec.checked()?, self.write().await?);
+        let agents = writer.agents().await?;
+        let mut names =
+            (1..).map(|count| if count == 1 { spec.name.clone() } else { format!("{} {count}", spec.name) });
+        let name = names.find(|name| !agents.iter().any(|agent| same_name(&agent.spec.name, name))).unwrap_or_default();
+        let (id, revision, spec) = (AgentId::generate(), RevisionId::generate(), AgentSpec { name, ..spec }.checked()?);
+        let agent = Agent { id, revision, is_default: agents.is_empty(), is_trusted, spec };
+        writer.add_agent(&agent).await?;
+        writer.commit().await.map(|()| agent)
     }
 
     pub async fn remove_agent(&self, id: &AgentId) -> Result<()> {

@@ -8,7 +8,7 @@ use bobbin_store::{Detail, Durability, Place, Reader, Stem, ThreadChange};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::folder::off_thread;
+use crate::blocking::off_thread;
 use crate::queue::idle_thread;
 use crate::runs::Cause;
 use crate::{Engine, Notice};

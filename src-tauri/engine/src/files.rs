@@ -15,7 +15,7 @@ use ts_rs::TS;
 
 use crate::Engine;
 use crate::agents::{agent_with_id, unknown_name};
-use crate::folder::off_thread;
+use crate::blocking::off_thread;
 
 /// About 20 ms of indexing.
 const PASSAGES_A_STEP: usize = 100;

@@ -7,7 +7,7 @@ use bobbin_domain::{AgentId, Attachment, Error, Holder, Note, Result, Skill, pla
 use bobbin_folder::Folder;
 
 use crate::agents::{agent_with_id, unknown_name};
-use crate::folder::off_thread;
+use crate::blocking::off_thread;
 use crate::{Engine, Upload, front_matter};
 
 const SKILL_FILE: &str = "SKILL.md";

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use walkdir::WalkDir;
 
-use crate::folder::off_thread;
+use crate::blocking::off_thread;
 use crate::{Engine, Notice};
 
 const LARGEST: usize = 10;
