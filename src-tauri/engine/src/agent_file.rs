@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use ts_rs::TS;
 
-use crate::agents::{agent_with_id, unknown_name};
+use crate::agents::agent_with_id;
+use crate::names::unknown_name;
 use crate::{Engine, Upload, front_matter};
 
 const VERSION: u64 = 1;

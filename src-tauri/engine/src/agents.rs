@@ -4,20 +4,8 @@ use bobbin_domain::{
 use bobbin_store::Reader;
 
 use crate::Engine;
+use crate::names::{name_taken, unknown_name};
 use crate::providers::provider_with_id;
-
-/// An error for a name that nothing has, which lists the names there are.
-pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    let hint = match known.collect::<Vec<_>>().join(", ") {
-        names if names.is_empty() => "There are none yet; add one first.".to_owned(),
-        names => format!("Choose one of: {names}."),
-    };
-    Error::new(ErrorCode::NotFound, format!("There is no {what} named {name}. {hint}"))
-}
-
-pub(crate) fn name_taken(what: &str, name: &str) -> Error {
-    Error::new(ErrorCode::NameTaken, format!("There already is {what} named {name}. Choose another name."))
-}
 
 pub(crate) async fn agent_with_id(reader: &mut Reader, id: &AgentId) -> Result<Agent> {
     reader.agent(id).await?.ok_or_else(|| Error::new(ErrorCode::NotFound, "This agent has been deleted."))

@@ -14,8 +14,9 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Engine;
-use crate::agents::{agent_with_id, unknown_name};
+use crate::agents::agent_with_id;
 use crate::blocking::off_thread;
+use crate::names::unknown_name;
 
 /// About 20 ms of indexing.
 const PASSAGES_A_STEP: usize = 100;

@@ -6,8 +6,9 @@ use bobbin_domain::limits::{self, check_length};
 use bobbin_domain::{AgentId, Attachment, Error, Holder, Note, Result, Skill, plain};
 use bobbin_folder::Folder;
 
-use crate::agents::{agent_with_id, unknown_name};
+use crate::agents::agent_with_id;
 use crate::blocking::off_thread;
+use crate::names::find_named;
 use crate::{Engine, Upload, front_matter};
 
 const SKILL_FILE: &str = "SKILL.md";
@@ -49,8 +50,7 @@ impl Engine {
     pub async fn skill_named(&self, name: &str) -> Result<Skill> {
         let name = name.trim().to_lowercase();
         let skills = self.store.read().await?.skills(Some(&name)).await?;
-        let found = skills.iter().find(|skill| skill.name == name).cloned();
-        found.ok_or_else(|| unknown_name("skill", &name, skills.iter().map(|skill| skill.name.as_str())))
+        find_named("skill", &name, skills, |skill| skill.name.as_str())
     }
 
     /// Copies the folder, in place of a skill with the same name. Its `allowed-tools` allow nothing.

@@ -19,6 +19,7 @@ mod keepsakes;
 mod log;
 mod model;
 mod models;
+mod names;
 mod owner;
 mod page;
 mod presenter;

@@ -1,6 +1,6 @@
 use bobbin_domain::{Project, ProjectId, Result, same_name};
 
-use crate::agents::{name_taken, unknown_name};
+use crate::names::{name_taken, unknown_name};
 use crate::{Engine, Notice};
 
 impl Engine {

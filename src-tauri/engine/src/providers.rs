@@ -5,7 +5,7 @@ use bobbin_store::Reader;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::agents::{name_taken, unknown_name};
+use crate::names::{find_named, name_taken, unknown_name};
 use crate::{Engine, KeyForm, NamedKeyForm};
 
 const MOST_RETRIES: u32 = 20;
@@ -46,9 +46,7 @@ impl ProviderForm {
     }
 
     pub fn with_preset(self, id: &str) -> Result<Self> {
-        let presets = bobbin_providers::presets();
-        let preset = presets.iter().find(|preset| same_name(preset.id, id));
-        let preset = preset.ok_or_else(|| unknown_name("preset", id, presets.iter().map(|preset| preset.id)))?;
+        let preset = find_named("preset", id, bobbin_providers::presets().to_vec(), |preset| preset.id)?;
         let url = if preset.url_is_example { self.url } else { preset.url.into() };
         Ok(Self { protocol: preset.protocol, url, preset: Some(preset.id.into()), ..self })
     }

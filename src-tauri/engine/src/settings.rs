@@ -5,7 +5,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Engine;
-use crate::agents::{name_taken, unknown_name};
+use crate::names::{find_named, name_taken};
 
 /// This calendar month, against the amount that the user set.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -54,8 +54,7 @@ impl Engine {
 
     pub async fn saved_prompt(&self, name: &str) -> Result<SavedPrompt> {
         let prompts = self.settings().await?.prompts;
-        let found = prompts.iter().find(|prompt| same_name(&prompt.name, name.trim_start_matches('/'))).cloned();
-        found.ok_or_else(|| unknown_name("prompt", name, prompts.iter().map(|prompt| prompt.name.as_str())))
+        find_named("prompt", name.trim_start_matches('/'), prompts, |prompt| prompt.name.as_str())
     }
 
     pub async fn spending(&self) -> Result<Spending> {

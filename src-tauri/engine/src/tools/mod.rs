@@ -8,7 +8,7 @@ mod search;
 mod servers;
 mod trial;
 
-use bobbin_domain::{Approval, Result, Target, ToolGrant, same_name};
+use bobbin_domain::{Approval, Result, Target, ToolGrant};
 use bobbin_store::Writer;
 use bobbin_tools::{Access, Group};
 use serde::Serialize;
@@ -23,7 +23,7 @@ pub use self::servers::ServerState;
 use self::servers::{check_tool, stored_server};
 pub use self::trial::Trial;
 use crate::Engine;
-use crate::agents::unknown_name;
+use crate::names::find_named;
 
 /// Tools that are given to an agent together.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -89,8 +89,8 @@ impl Engine {
             return check_tool(&server, tool).map(|()| asking(server.config.tool_key(tool)));
         }
         let groups = self.tool_groups().await?.into_iter();
-        let known: Vec<_> = groups.flat_map(|group| group.key.map_or(group.tools, |key| vec![asking(key)])).collect();
-        let found = known.iter().find(|known| same_name(&known.tool, name)).cloned();
-        found.ok_or_else(|| unknown_name("tool", name, known.iter().map(|known| known.tool.as_str())))
+        let known: Vec<ToolGrant> =
+            groups.flat_map(|group| group.key.map_or(group.tools, |key| vec![asking(key)])).collect();
+        find_named("tool", name, known, |known| known.tool.as_str())
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{ConnectorForm, TargetForm, take_from_agents};
-use crate::agents::{name_taken, unknown_name};
+use crate::names::{find_named, name_taken};
 use crate::secrets::values;
 use crate::{Engine, Notice};
 
@@ -36,8 +36,7 @@ impl Engine {
 
     pub async fn own_tool(&self, name: &str) -> Result<OwnTool> {
         let tools = self.store.read().await?.own_tools().await?;
-        let found = tools.iter().find(|tool| same_name(&tool.name, name)).cloned();
-        found.ok_or_else(|| unknown_name("tool of your own", name, tools.iter().map(|tool| tool.name.as_str())))
+        find_named("tool of your own", name, tools, |tool| tool.name.as_str())
     }
 
     /// Unless `is_new`, it changes the tool of that name.

@@ -1,7 +1,7 @@
 //! MCP servers as the user sets them up. `connections` runs them.
 
 use bobbin_domain::limits::clean_name;
-use bobbin_domain::{Error, FormField, McpServer, Result, SERVER_SEPARATOR, Secret, same_name};
+use bobbin_domain::{Error, FormField, McpServer, Result, SERVER_SEPARATOR, Secret};
 use bobbin_mcp::Status;
 use bobbin_store::{Reader, StoredServer};
 use bobbin_tools::origin_of;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{ConnectorForm, TargetForm, take_from_agents};
-use crate::agents::{name_taken, unknown_name};
+use crate::names::{find_named, name_taken, unknown_name};
 use crate::secrets::values;
 use crate::{Engine, Notice};
 
@@ -36,11 +36,7 @@ pub struct ServerTool {
 }
 
 pub(super) async fn stored_server(reader: &mut Reader, name: &str) -> Result<StoredServer> {
-    let mut servers = reader.servers().await?;
-    match servers.iter().position(|server| same_name(&server.config.name, name)) {
-        Some(index) => Ok(servers.swap_remove(index)),
-        None => Err(unknown_name("MCP server", name, servers.iter().map(|server| server.config.name.as_str()))),
-    }
+    find_named("MCP server", name, reader.servers().await?, |server| server.config.name.as_str())
 }
 
 /// Until a server has run, any name may be one of its tools.

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 use crate::Engine;
-use crate::agents::unknown_name;
+use crate::names::unknown_name;
 use crate::run::finish;
 
 #[derive(Clone, Debug, Serialize, TS)]
