@@ -1,8 +1,6 @@
 //! The provider whose models run in a child process of Bobbin's own.
 
 use std::path::Path;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
 
 use bobbin_access::origin;
 use bobbin_domain::{Error, ErrorCode, JobId, ModelInfo, ModelRef, Price, Provider, Result};
@@ -11,9 +9,8 @@ use bobbin_providers::Connection;
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::jobs::Job;
 use crate::{Engine, Notice};
-
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct BuiltinModels {
@@ -33,16 +30,9 @@ impl Engine {
 
     /// A cancelled download goes on where it was.
     pub async fn pull_model(&self, job: JobId, name: &str) -> Result<ModelRef> {
-        let (stop, last_told) = (self.closing.child_token(), Mutex::new(Instant::now()));
-        self.local().jobs.insert(job.clone(), stop.clone());
-        let tell = |stage, done, total| {
-            if let Some(mut last) = last_told.lock().ok().filter(|last| last.elapsed() > PROGRESS_INTERVAL) {
-                *last = Instant::now();
-                self.notify(Notice::Pulling { job: job.clone(), stage, done, total });
-            }
-        };
-        let pulled = stop.run_until_cancelled(self.builtin.pull(name.trim(), tell)).await;
-        self.local().jobs.remove(&job);
+        let job = Job::begin(self, job);
+        let tell = |stage, done, total| job.tell(|job| Notice::Pulling { job, stage, done, total });
+        let pulled = job.stop.run_until_cancelled(self.builtin.pull(name.trim(), tell)).await;
         let cancelled = || Error::new(ErrorCode::Cancelled, "It was cancelled. Pulling it again goes on from here.");
         self.offer(pulled.ok_or_else(cancelled)??).await
     }

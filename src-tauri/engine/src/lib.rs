@@ -15,6 +15,7 @@ mod first_run;
 mod folder;
 mod front_matter;
 mod home;
+mod jobs;
 mod keepsakes;
 mod log;
 mod model;

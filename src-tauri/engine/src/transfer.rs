@@ -1,17 +1,14 @@
 //! Exports, imports and backups, as jobs that tell their progress and can be cancelled.
 
-use std::cell::Cell;
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use bobbin_archive::{BackupContents, Format, Report, Scope, Transfer, into_file};
 use bobbin_domain::{Error, ErrorCode, JobId, Result, Timestamp, safe_file_name};
 use tokio::runtime::Handle;
 
+use crate::jobs::Job;
 use crate::{Engine, Notice};
-
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 pub enum Destination {
     /// It appears whole or not at all.
@@ -49,13 +46,6 @@ impl Engine {
         self.take_in(job, move |transfer| Handle::current().block_on(transfer.restore(&file))).await
     }
 
-    /// An export leaves no file. An import keeps what it has saved, and importing again adds the rest.
-    pub fn cancel_job(&self, job: &JobId) {
-        if let Some(stop) = self.local().jobs.get(job) {
-            stop.cancel();
-        }
-    }
-
     /// A name for the file that every system accepts. Without a scope it is a backup's.
     pub async fn export_name(&self, scope: Option<&Scope>, format: Format) -> Result<String> {
         let today = Timestamp::now().local("%Y-%m-%d");
@@ -86,24 +76,16 @@ impl Engine {
         job: JobId,
         work: impl FnOnce(&Transfer) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let stop = self.closing.child_token();
-        self.local().jobs.insert(job.clone(), stop.clone());
-        let (engine, teller, id, last_told) = (self.clone(), self.clone(), job.clone(), Cell::new(Instant::now()));
+        let (engine, job) = (self.clone(), Job::begin(self, job));
         let transfer = Transfer {
             store: self.store.clone(),
             scratch: self.home().path().into(),
             private_folder: Box::new(move |thread| engine.private_folder(thread)),
             preferences: self.home().window().join("preferences.json"),
-            progress: Box::new(move |done, total| {
-                if last_told.get().elapsed() > PROGRESS_INTERVAL {
-                    last_told.set(Instant::now());
-                    teller.notify(Notice::Progress { job: id.clone(), done, total });
-                }
-            }),
-            stop,
+            stop: job.stop.clone(),
+            progress: Box::new(move |done, total| job.tell(|job| Notice::Progress { job, done, total })),
         };
         let done = self.tasks.spawn_blocking(move || work(&transfer)).await;
-        self.local().jobs.remove(&job);
         done.map_err(|error| Error::new(ErrorCode::Internal, "Bobbin ran into a fault of its own.").with_detail(error))?
     }
 }
