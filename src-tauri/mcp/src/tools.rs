@@ -19,7 +19,6 @@ const LONGEST_PAUSE_IN_LISTENING: Duration = Duration::from_secs(60);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tool {
     pub name: String,
-    pub title: Option<String>,
     pub description: String,
     /// A JSON Schema of an object.
     pub parameters: Value,
@@ -42,8 +41,7 @@ impl Tool {
         if kind.is_none_or(|kind| *kind != "object") {
             return Err("its parameters are not an object");
         }
-        let title = text(&listed["title"]).or_else(|| text(&listed["annotations"]["title"]));
-        Ok(Self { name, title, description: text(&listed["description"]).unwrap_or_default(), parameters })
+        Ok(Self { name, description: text(&listed["description"]).unwrap_or_default(), parameters })
     }
 }
 

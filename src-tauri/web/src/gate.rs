@@ -6,8 +6,9 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use hyper_util::client::proxy::matcher::Matcher;
 use url::{Host, Url};
 
+use crate::Site;
+use crate::address::is_public;
 use crate::site::host;
-use crate::{Site, is_public};
 
 pub type Allowed<'a> = dyn Fn(&Site) -> bool + Sync + 'a;
 

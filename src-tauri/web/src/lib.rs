@@ -12,7 +12,6 @@ mod site;
 mod tidy;
 mod transfer;
 
-pub use address::is_public;
 pub use fetch::{Fetched, fetch};
 pub use search::{Hit, search};
 pub use service::default_base;

@@ -1,7 +1,7 @@
 use bobbin_access::is_local;
 use url::{Host, ParseError, Url};
 
-use crate::is_public;
+use crate::address::is_public;
 
 /// What the user approves.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
