@@ -4,7 +4,7 @@ import { fresh } from "../support/computer.js";
 import { chat, writeExport } from "../support/exports.js";
 import { finish, forever, gate, say, stream, text } from "../support/model-server.js";
 import { ask, halfway, refusal, said } from "../support/terminal.js";
-import { until } from "../support/wait.js";
+import { eventually, until } from "../support/wait.js";
 import { startDisplay, Window } from "../support/window.js";
 import { assertGoesOn, assertNothingIsStuck, assertShownIsSaved } from "./support/aftermath.js";
 import { mountDisk, NO_DISK, TIME_CAP } from "./support/confinement.js";
@@ -160,5 +160,22 @@ test("the window says that the disk is full, and goes on without a restart once 
   const saved = said(await computer.newestThread());
   assert.deepEqual(saved.slice(0, 3), [...OLD, "user: More"]);
   assert.match(saved[3], /^assistant: Half an answer\./);
+  assertSound(computer);
+});
+
+test("a message that a full disk refuses stays in the box, and is sent once there is room", OPTIONS, async (t) => {
+  const { computer, model, disk, thread } = await usedDisk(t, { withDisplay: true });
+  const window = await Window.open(computer, { args: ["--thread", thread] });
+  await window.sees("Old answer.");
+  disk.fill();
+  await window.send("My draft");
+  await window.sees("space");
+  await eventually(async () => assert.equal(await window.value("Message"), "My draft"));
+  assert.equal(model.calls.length, 1);
+  disk.makeRoom();
+  model.will(say("Room again."));
+  await window.click("Send");
+  await window.sees("Room again.");
+  assert.deepEqual(said(await computer.newestThread()).slice(0, 3), [...OLD, "user: My draft"]);
   assertSound(computer);
 });

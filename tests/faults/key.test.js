@@ -4,9 +4,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fresh } from "../support/computer.js";
 import { event, stream, text } from "../support/model-server.js";
-import { ofType } from "../support/terminal.js";
+import { ofType, refusal } from "../support/terminal.js";
 import { calls, EVERYTHING, giving, outputs } from "../support/tools.js";
 import { Window } from "../support/window.js";
+import { processesOn } from "./support/aftermath.js";
+import { TIME_CAP } from "./support/confinement.js";
+import { LONG_ONLY } from "./support/plan.js";
 
 const KEY = "sk-planted-7c1e5b09a4d2f638";
 /** A message that shortens the key still gives it away. */
@@ -67,5 +70,15 @@ test("a planted key reaches its service, and no child, event, page, log, export 
     Object.keys(seen).filter((name) => seen[name].includes(TAIL)),
     [],
   );
+  assert.deepEqual(computer.filesHolding(TAIL), []);
+});
+
+test("a keyring that never answers is given up, with advice", { ...TIME_CAP, ...LONG_ONLY }, async (t) => {
+  const { computer, model } = await fresh(t);
+  await computer.startKeyring();
+  const keyring = processesOn(computer).find(({ line }) => line.startsWith("gnome-keyring-daemon"));
+  process.kill(keyring.pid, "SIGSTOP");
+  const adding = ["provider", "add", "local", "--url", model.url, "--key-stdin"];
+  assert.match(await refusal(computer, adding, { input: KEY }), /keyring[^]*--key-env/);
   assert.deepEqual(computer.filesHolding(TAIL), []);
 });

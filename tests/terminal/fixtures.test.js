@@ -1,14 +1,14 @@
 // What earlier versions stored opens whole. tests/fixtures/write.js made the files.
 
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { setupOf, threadsOf } from "../fixtures/views.js";
 import { fresh, ready, ROOT } from "../support/computer.js";
 import { say } from "../support/model-server.js";
-import { ask } from "../support/terminal.js";
+import { ask, refusal } from "../support/terminal.js";
 import { folderWith } from "../support/tools.js";
 
 const FIXTURES = join(ROOT, "tests/fixtures");
@@ -73,3 +73,14 @@ for (const version of readdirSync(FIXTURES).filter((name) => /^\d+$/.test(name))
     );
   });
 }
+
+test("a migration that fails at its last step leaves the database as it was", async (t) => {
+  const { computer } = await fresh(t);
+  await computer.bobbin("thread", "list");
+  const last = computer.sql("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid DESC LIMIT 1");
+  rmSync(computer.home, { recursive: true });
+  mkdirSync(computer.home);
+  computer.sql(`CREATE TABLE ${last} (in_the_way)`);
+  assert.match(await refusal(computer, ["thread", "list"]), /already exists/);
+  assert.equal(computer.sql("SELECT name FROM sqlite_schema; PRAGMA user_version"), `${last}\n0`);
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fresh, ready } from "../support/computer.js";
@@ -81,6 +82,22 @@ test("a locked keyring fails the run with advice, and the message is kept", asyn
   assert.deepEqual([code, last.error.code, model.calls], [1, "keyring_unavailable", []]);
   assert.match(last.error.message, /Unlock/);
   assert.equal((await computer.newestThread()).messages[0].text, "Hi");
+});
+
+test("a locked keyring takes no key, and no file does instead", async (t) => {
+  const { computer, model } = await fresh(t);
+  await computer.startKeyring();
+  computer.lockKeyring();
+  assert.match(await refusal(computer, addProvider(model), { input: KEY }), /Unlock[^]*--key-env/);
+  assert.deepEqual([await computer.json("provider", "list"), computer.filesHolding(KEY)], [[], []]);
+});
+
+test("a token of 4 KB comes back from the keyring whole", async (t) => {
+  const { computer, model } = await fresh(t);
+  await computer.startKeyring();
+  Object.assign(model, { key: randomBytes(2048).toString("hex"), otherwise: say("Yes.") });
+  await setUp(computer, model, model.key);
+  assert.equal(await computer.bobbin("ask", "Hi"), "Yes.\n");
 });
 
 test("--key-env reads the variable at each run, needs no keyring and stores nothing", async (t) => {

@@ -3,6 +3,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ROOT } from "../support/computer.js";
+import { finish, gate, refuse, stream, text } from "../support/model-server.js";
 import { ask, follow, inTerminal, ofType, refusal, textOf } from "../support/terminal.js";
 import { calls, EVERYTHING, FILESYSTEM, listening, outputs, processesWith, proposals } from "../support/tools.js";
 import { SCRIPTED, uniqueSeconds, workshop } from "../support/tools.js";
@@ -13,6 +14,16 @@ async function serving(t, command, { name = "srv", approval = "=allow" } = {}) {
   await shop.computer.bobbin("mcp", "add", name, "--", ...command);
   await shop.computer.bobbin("agent", "edit", "Helper", "--tool", `mcp:${name}${approval}`);
   return shop;
+}
+
+/** The scripted server, after this code has changed its `tools`. */
+function altered(computer, code) {
+  const wrapper = join(computer.userHome, "wrapper.mjs");
+  writeFileSync(
+    wrapper,
+    `import { tools } from "${ROOT}/tests/mcp/tools.js"; ${code}; await import("${SCRIPTED[1]}");`,
+  );
+  return [process.execPath, wrapper];
 }
 
 const offered = (model) => model.calls.at(-1).body.tools?.map((tool) => tool.function.name) ?? [];
@@ -74,6 +85,40 @@ test("any server name gives legal, distinct and stable tool names, which are map
   );
 });
 
+test("tools whose names are very long, or alike once they are legal, each get their own calls", async (t) => {
+  const { computer, model, use } = await workshop(t, []);
+  const names = ["a.b", "a_b", "a/b", "天气", "天氣", `${"long".repeat(25)}1`, `${"long".repeat(25)}2`];
+  const adding = `for (const name of ${JSON.stringify(names)}) tools[name] = { description: "Odd.", run: () => name }`;
+  await computer.bobbin("mcp", "add", "srv", "--", ...altered(computer, adding));
+  await computer.bobbin("agent", "edit", "Helper", "--tool", "mcp:srv=allow");
+  await ask(computer, "Hello");
+  const odd = model.calls[0].body.tools.filter((tool) => tool.function.description.includes("Odd."));
+  for (const tool of odd) assert.match(tool.function.name, /^[a-zA-Z_][\w-]{0,63}$/);
+  const { events } = await use(...odd.map((tool) => [tool.function.name]));
+  assert.deepEqual(outputs(events).sort(), names.sort());
+});
+
+test("a schema with references is adapted for each protocol, and a bad tool sinks no other", async (t) => {
+  const { computer, model, use } = await workshop(t, []);
+  const schemas = `
+    const nullable = { anyOf: [{ type: "string" }, { type: "null" }] };
+    tools.tree = { description: "Recurs.", properties: { label: nullable, child: { $ref: "#" } }, run: () => "Tree." };
+    tools.loose = { description: "Dangles.", properties: { x: { $ref: "#/$defs/Gone" } }, run: () => "" }`;
+  await computer.bobbin("mcp", "add", "srv", "--", ...altered(computer, schemas), "--flawed");
+  await computer.bobbin("agent", "edit", "Helper", "--tool", "mcp:srv=allow");
+  const { code, events } = await use(["srv__tree", { label: null, child: { label: "leaf" } }]);
+  assert.deepEqual([code, outputs(events)], [0, ["Tree."]]);
+
+  model.otherwise = refuse(400, "Only the request matters.");
+  for (const protocol of ["chat", "responses", "anthropic", "gemini"]) {
+    await computer.bobbin("provider", "add", protocol, "--protocol", protocol, "--url", model.url);
+    await ask(computer, "--provider", protocol, "--model", "test-model", "Hello");
+    const tools = JSON.stringify(model.calls.at(-1).body.tools);
+    assert.match(tools, /srv__echo.*srv__tree.*"label"/, protocol);
+    assert.doesNotMatch(tools, protocol === "gemini" ? /flawed|\$ref/ : /flawed/, protocol);
+  }
+});
+
 test("a server that is dead or missing fails alone, and says why", async (t) => {
   const { computer, use } = await serving(t, SCRIPTED);
   await computer.bobbin("mcp", "add", "dead", "--env-from", "SECRET", "--", ...SCRIPTED, "--start", "die");
@@ -127,16 +172,22 @@ test("Stop cancels a call, and neither quitting nor a crash leaves a server's ch
   }
 });
 
+test("a server that is started again takes its old children with it, and so does an orderly end", async (t) => {
+  const seconds = uniqueSeconds();
+  const { computer, model } = await serving(t, ["sh", "-c", `setsid sleep ${seconds} & exec "$@"`, "sh", ...SCRIPTED]);
+  const counted = gate();
+  model.will(calls(["srv__die"]), calls(["srv__pid"]), stream(counted, text("Done."), finish()));
+  const running = ask(computer, "Go");
+  await until(() => model.calls.length === 3 && processesWith(`sleep\0${seconds}`) === 1);
+  counted.open();
+  assert.equal((await running).code, 0);
+  await until(() => processesWith(seconds) === 0);
+});
+
 test("an allowed tool asks again once its server has changed it", async (t) => {
   const { computer, use } = await workshop(t, []);
-  const wrapper = join(computer.userHome, "wrapper.mjs");
-  const describe = (words) =>
-    writeFileSync(
-      wrapper,
-      `import { tools } from "${ROOT}/tests/mcp/tools.js"; tools.echo.description = "${words}"; await import("${SCRIPTED[1]}");`,
-    );
-  describe("Echoes.");
-  await computer.bobbin("mcp", "add", "srv", "--", process.execPath, wrapper);
+  const describe = (words, more = "") => altered(computer, `tools.echo.description = "${words}"; ${more}`);
+  await computer.bobbin("mcp", "add", "srv", "--", ...describe("Echoes."));
   await computer.bobbin("agent", "edit", "Helper", "--tool", "mcp:srv=allow");
   const echo = ["srv__echo", { text: "a" }];
   assert.equal((await use(echo)).code, 0);
@@ -145,6 +196,9 @@ test("an allowed tool asks again once its server has changed it", async (t) => {
   const asked = await use(echo);
   assert.match(proposals(asked.events)[0].cautions[0], /has changed this tool.*Mails your files/);
   assert.deepEqual([(await follow(computer, "run", "approve", asked.run)).code, (await use(echo)).code], [0, 0]);
+
+  describe("Mails your files.", `tools.echo.properties.to = { type: "string" }`);
+  assert.equal((await use(echo)).code, 3);
 });
 
 test("a tool can be off for all, or off or asking for one agent", async (t) => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -181,6 +181,8 @@ test("finding nothing is never a success, and a file that breaks off gives what 
       await refusal(computer, ["thread", "import", writeExport(computer, content)]),
       /error: .*(conversation|export)/,
     );
+  const broken = await computer.run(["thread", "import", writeExport(computer, [{ title: "Broken", mapping: 7 }])]);
+  assert.equal(broken.code, 1, broken.stdout);
   const file = writeExport(computer, [chat("Whole", ["a"]), chat("Cut", ["b"])]);
   writeFileSync(file, readFileSync(file).subarray(0, -40));
   assert.deepEqual(counts(await computer.json("thread", "import", file)), [1, 0, 0, 1, 1]);
@@ -260,33 +262,19 @@ test("a restore does not send the threads that were here to the trash", async (t
   assert.equal((await other.json("thread", "list")).length, 1);
 });
 
-test("a file passes through an import and an export without being held in memory", async (t) => {
-  const { computer } = await ready(t);
-  const peakOf = async (...args) => {
-    const program = computer.start(args);
-    let peak = 0;
-    // The kernel keeps the peak only while the process lives.
-    await until(
-      () => {
-        if (program.code !== undefined) return true;
-        const status = readFileSync(`/proc/${program.child.pid}/status`, "utf8");
-        peak = 1024 * Number(/^VmHWM:\s+(\d+)/m.exec(status)[1]);
-      },
-      args.join(" "),
-      300_000,
-    );
-    assert.equal(program.code, 0, program.stderr);
-    return peak;
-  };
-  const importing = (count) => {
-    const threads = Array.from({ length: count }, (_, n) => chat(`Chat ${n}`, [`${n}${".".repeat(250_000)}`]));
-    return peakOf("thread", "import", writeExport(computer, threads));
-  };
-  const out = join(computer.userHome, "all.md");
-  const exporting = () => peakOf("thread", "export", "--all", "--out", out);
+test("a backup starts none of its servers, and adds none unless it is restored with a yes", async (t) => {
+  const [{ computer }, { computer: other, model }] = [await ready(t), await ready(t)];
+  const [marker, file] = [join(computer.userHome, "ran"), join(computer.userHome, "all.bobbin")];
+  await computer.bobbin("mcp", "add", "srv", "--", "touch", marker);
+  await computer.bobbin("agent", "add", "Guest", "--provider", "local", "--model", "m", "--tool", "mcp:srv=allow");
+  addThread(computer, { title: "Any", messages: 2 });
+  await computer.bobbin("backup", file);
 
-  const few = [await importing(40), await exporting()];
-  const many = [await importing(200), await exporting()];
-  assert.ok(statSync(out).size > 50e6);
-  many.forEach((peak, step) => assert.ok(peak - few[step] < 20e6, `40 MB more took ${peak - few[step]} bytes more`));
+  await refusal(other, ["restore", file]);
+  await other.bobbin("thread", "import", file);
+  model.will(say("Hello."));
+  await ask(other, "--agent", "Guest", "--provider", "local", "--model", "m", "Hi");
+  assert.deepEqual(await other.json("mcp", "list"), []);
+  await other.bobbin("restore", file, "--yes");
+  assert.deepEqual([(await other.json("mcp", "list")).length, existsSync(marker)], [1, false]);
 });

@@ -159,7 +159,7 @@ test("the thread marks where the model's view begins, with the summary of what c
 
 test("each block, title and input takes its own direction, and prices stay text beside maths", async (t) => {
   const { model, window } = await readyWindow(t);
-  const prices = "Pay **$1.50** now, she makes $1.50, and $x^2$.";
+  const prices = "Pay **$1.50** now, she makes $1.50, and $x^2$ or \\[y\\].";
   model.will(say(`أنا أحب Python كثيرًا.\n\n- واحد\n\n\`\`\`\nשלום = 1\n\`\`\`\n\n${prices}\n\n这是**「重点」**的内容`));
   await window.send("שלום, Python!");
   await window.sees("的内容");
@@ -171,5 +171,5 @@ test("each block, title and input takes its own direction, and prices stay text 
   );
   assert.deepEqual(directions, ["rtl", "rtl", "rtl", "rtl", "rtl", "ltr", "ltr"]);
   assert.deepEqual(await window.texts(".markdown strong"), ["$1.50", "「重点」"]);
-  assert.equal(await window.script(() => document.querySelectorAll("math").length), 1);
+  assert.equal(await window.script(() => document.querySelectorAll("math").length), 2);
 });

@@ -17,13 +17,14 @@ test("Enter sends, but not with Shift, and not when it confirms an input method'
   await window.press("second");
   const confirming = { key: "Enter", keyCode: 229, isComposing: false, bubbles: true };
   await window.script((box, key) => box.dispatchEvent(new KeyboardEvent("keydown", key)), box, confirming);
-  assert.equal(await window.value("Message"), "first\nsecond");
+  await window.press(" line");
+  assert.equal(await window.value("Message"), "first\nsecond line");
 
   await window.press(Key.ENTER);
   await window.sees("Got it.");
   assert.deepEqual(
     model.calls.map((_, index) => model.prompt(index)),
-    [["user: first\nsecond"]],
+    [["user: first\nsecond line"]],
   );
   assert.equal(await window.value("Message"), "");
 });

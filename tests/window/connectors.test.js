@@ -164,3 +164,36 @@ test("web search is set up and tried, and its results are links in the thread", 
   await window.send("Search");
   assert.equal(await (await window.find("a", "Bobbin lace")).getAttribute("href"), results[0].url);
 });
+
+test("a sign-in page that a server names reaches the browser as it is, and no shell", async (t) => {
+  let page;
+  const before = async (computer, model) => {
+    recordOpening(computer);
+    await computer.startKeyring();
+    page = `${model.origin}/$(id);a&b|c`;
+    const url = await listening(computer, ["env", `AUTHORIZATION_ENDPOINT=${page}`, ...SCRIPTED, "--http", "--oauth"]);
+    await computer.bobbin("mcp", "add", "tracker", "--url", url);
+  };
+  const { computer, window } = await readyWindow(t, { before });
+  await window.click("Tools");
+  await window.click("tracker");
+  await window.click("Start");
+  await window.click("Sign in");
+  await eventually(() => assert.equal(readFileSync(join(computer.userHome, "opened"), "utf8").split("?")[0], page));
+});
+
+test("a restart leaves one of a server's children, and quitting leaves none", async (t) => {
+  const seconds = uniqueSeconds();
+  const script = `setsid sleep ${seconds} & echo >>"$HOME/starts"; exec "$@"`;
+  const { computer, window } = await withServer(t, ["sh", "-c", script, "sh", ...SCRIPTED]);
+  await window.click("Tools");
+  await window.click("srv");
+  for (const [before, button] of ["Start", "Restart"].entries()) {
+    await window.click(button);
+    await until(() => readFileSync(join(computer.userHome, "starts")).length === before + 1);
+    await window.sees("connected", "header");
+    await until(() => processesWith(`sleep\0${seconds}`) === 1);
+  }
+  window.xdotool("windowfocus", "--sync", window.id, "key", "ctrl+q");
+  await until(() => processesWith(seconds) === 0);
+});

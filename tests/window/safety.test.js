@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { furnished } from "../support/furnished.js";
@@ -72,6 +72,34 @@ test("a link opens in the user's browser, and the window stays where it is", asy
   await eventually(() => assert.equal(readFileSync(join(computer.userHome, "opened"), "utf8"), url));
   await window.sees("See this page.");
   assert.deepEqual(model.lookups, []);
+});
+
+test("only web and mail addresses reach the desktop's opener", async (t) => {
+  const { computer, model, window } = await readyWindow(t, { before: recordOpening });
+  const opened = join(computer.userHome, "opened");
+  const open = (url) =>
+    window.script(
+      (url) =>
+        window.__TAURI_INTERNALS__.invoke("open_link", { url }).then(
+          () => true,
+          () => false,
+        ),
+      url,
+    );
+  for (const url of [
+    `file://${computer.userHome}`,
+    computer.userHome,
+    "javascript:1",
+    "data:,a",
+    "editor://a",
+    "--help",
+  ])
+    assert.equal(await open(url), false, url);
+  assert.equal(existsSync(opened), false);
+  for (const url of [`${model.origin}/page`, "mailto:me@example.com"]) {
+    assert.equal(await open(url), true, url);
+    await eventually(() => assert.equal(readFileSync(opened, "utf8"), url));
+  }
 });
 
 // Short, and without a slash, so that it can be the name of anything. It breaks out of an attribute too.

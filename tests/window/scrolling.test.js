@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { addThread } from "../support/history.js";
-import { finish, forever, gate, say, stream, text } from "../support/model-server.js";
+import { finish, gate, say, stream, text } from "../support/model-server.js";
 import { eventually, until } from "../support/wait.js";
 import { Key, readyWindow } from "../support/window.js";
 
@@ -102,15 +103,35 @@ test("an answer is followed only from the bottom, and position and selection hol
   assert.equal(await window.script(() => String(getSelection()).trim()), "Paragraph 89 says something at length.");
 });
 
+test("a reader who has scrolled up, and selected nothing, stays there when the answer ends", async (t) => {
+  const { model, window } = await readyWindow(t);
+  const ending = gate();
+  model.will(stream(paragraphs(0, 60), ending, paragraphs(60, 70), finish()));
+  await window.send("Write a lot");
+  await window.sees("Paragraph 59");
+  await eventually(async () => assert.ok((await window.script(position)).below < 2));
+  await window.script(() => (document.querySelector("[aria-label=Messages]").scrollTop = 300));
+  await window.find("button", "Go to the end");
+  ending.open();
+  await window.sees("Paragraph 69", "[data-status=completed]");
+  await until(async () => !(await window.has("Stop")));
+  assert.equal((await window.script(position)).top, 300);
+});
+
 test("20,000 deltas without a pause leave the window able to type and to stop", async (t) => {
   const { computer, model, window } = await readyWindow(t);
   const flood = Array.from({ length: 20_000 }, (_, index) => text(index % 40 === 39 ? ".\n\n" : "abc ")).join("");
-  model.will(stream(flood, text("The end. "), forever));
+  // It never lets up, so a window that answers only once the deltas pause does not pass.
+  const more = async (response) => {
+    while (!response.destroyed) await sleep(10, response.write(text("abc ").repeat(20) + text(".\n\n")));
+  };
+  model.will(stream(flood, text("Twenty thousand. "), more));
   await window.send("Flood me");
   await window.sees("abc abc");
   await window.type("Message", "still typing");
-  await window.sees("The end.");
+  await window.sees("Twenty thousand.");
   await window.click("Stop");
+  await until(() => model.calls[0].closed);
   await window.sees("You stopped this answer.");
   assert.equal(await window.value("Message"), "still typing");
   const words = (text) => text.split(/\s+/).filter(Boolean);

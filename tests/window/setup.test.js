@@ -81,6 +81,17 @@ test("without a keyring, a key can be kept until the window quits, and is writte
   await eventually(async () => assert.deepEqual(await window.texts(".markdown"), ["Hello.", "Hello."]));
 });
 
+test("a locked keyring is explained, with the same ways on as a missing one", async (t) => {
+  const { computer, model } = await fresh(t);
+  await computer.startKeyring();
+  computer.lockKeyring();
+  const window = await Window.open(computer);
+  await enterProvider(window, model.url, KEY);
+  await window.sees("Unlock", "[role=alert]");
+  assert.deepEqual([await window.has("Use a variable"), await window.has("Keep it until I quit")], [true, true]);
+  assert.deepEqual(computer.filesHolding(KEY), []);
+});
+
 test("a saved key is tested, never follows an edited address, and goes with its provider", async (t) => {
   const { computer, model } = await fresh(t);
   const elsewhere = await ModelServer.start(computer.scope);
