@@ -14,6 +14,7 @@
   import Avatar from "../kit/Avatar.svelte";
   import Confirm from "../kit/Confirm.svelte";
   import Field from "../kit/Field.svelte";
+  import { isolated } from "../kit/format";
   import type { MenuItem } from "../kit/menu";
   import MenuButton from "../kit/MenuButton.svelte";
   import Problem from "../kit/Problem.svelte";
@@ -83,7 +84,7 @@
 <div class="page">
   <PageHeader>
     <Avatar name={agent.name} colour={agent.colour} />
-    <h1 class="grow ellipsis"><bdi>{agent.name}</bdi></h1>
+    <h1 class="grow ellipsis"><bdi class="cut">{agent.name}</bdi></h1>
     <span class="muted small" role="status">{editor.status}</span>
     <button class="button primary" onclick={() => navigation.go({ page: "new", agent: agent.id })}>
       Start a thread
@@ -154,7 +155,7 @@
 
 {#if deleting}
   <Confirm
-    title="Delete {agent.name}?"
+    title="Delete {isolated(agent.name)}?"
     verb="Delete"
     action={() => change("remove_agent")}
     onclose={() => (deleting = false)}

@@ -47,7 +47,7 @@
       label: name,
       icon: Bot,
       note: description,
-      action: async () => show((await call("add_from_template", { name })).id),
+      action: async () => show((added = (await call("add_from_template", { name })).id)),
     })),
     { label: "Import from a file…", icon: Upload, action: importFile },
   ];

@@ -23,7 +23,7 @@
       {#each others as { id, name, colour, description } (id)}
         <div class="card-row">
           <Avatar {name} {colour} /><bdi class="ellipsis">{name}</bdi>
-          <span class="grow ellipsis muted"><bdi>{description}</bdi></span>
+          <span class="grow ellipsis muted"><bdi class="cut">{description}</bdi></span>
           <select
             class="input compact"
             aria-label="Works with {name}"

@@ -30,7 +30,7 @@
   {#each skills as { name, description } (name)}
     <div class="row">
       <span class="label">{name}</span><span class="grow ellipsis muted" title={description}>
-        <bdi>{description}</bdi>
+        <bdi class="cut">{description}</bdi>
       </span>
       <input
         class="switch"

@@ -44,7 +44,7 @@
 <div class="card-row">
   <Icon size={16} color="var(--muted)" />
   <strong class="ellipsis" dir="auto">{group.title}</strong>
-  <span class="grow ellipsis muted"><bdi>{group.note}</bdi></span>
+  <span class="grow ellipsis muted"><bdi class="cut">{group.note}</bdi></span>
   {#if isOn}
     {#if group.tools.length > 1}
       <button

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call } from "../api/call";
   import { onUpdate } from "../api/updates";
+  import { keepFocus } from "../kit/focus";
   import Toasts from "../kit/Toasts.svelte";
   import { isShortcut } from "../kit/keys";
   import { overlay } from "../kit/overlay.svelte";
@@ -67,6 +68,8 @@
 </script>
 
 <svelte:window {onkeydown} onclick={openLink} onauxclick={openLink} {oncontextmenu} />
+
+<svelte:body {@attach keepFocus} />
 
 <div class="app">
   <Sidebar />

@@ -9,7 +9,7 @@
     <span class="label">{label}</span>
     {@render children()}
   </label>
-  {#if hint}<p class="muted small">{hint}</p>{/if}
+  {#if hint}<p class="muted small"><bdi>{hint}</bdi></p>{/if}
 </div>
 
 <style>

@@ -2,10 +2,11 @@
   import type { FormField, JsonValue } from "../api/types";
   import Field from "./Field.svelte";
   import type { Values } from "./form-values";
+  import { isolated } from "./format";
 
   let { fields, values = $bindable() }: { fields: FormField[]; values: Values } = $props();
 
-  const labelOf = ({ title, required }: FormField) => (required ? title : `${title} (optional)`);
+  const labelOf = ({ title, required }: FormField) => (required ? title : `${isolated(title)} (optional)`);
 
   function picked(name: string): JsonValue[] {
     const value = values[name];

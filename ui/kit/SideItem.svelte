@@ -21,7 +21,7 @@
       <span class="ellipsis" dir="auto">{title}</span>
       {#if badge}<span class="badge">{badge}</span>{/if}
     </span>
-    <span class="note ellipsis muted small"><bdi>{note}</bdi></span>
+    <span class="note ellipsis muted small"><bdi class="cut">{note}</bdi></span>
   </span>
 </button>
 

@@ -85,3 +85,10 @@ export function bytes(amount: number): string {
   const power = Math.min(3, Math.floor(Math.log10(Math.max(1, amount)) / 3));
   return `${Number((amount / 1000 ** power).toPrecision(power > 0 ? 2 : 3))} ${["B", "kB", "MB", "GB"][power]}`;
 }
+
+const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+
+/** What `<bdi>` does, for a name in a plain string: its punctuation and the numbers beside it stay in their places. */
+export function isolated(name: string): string {
+  return RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
+}

@@ -1,5 +1,5 @@
 import type { ModelOption, ModelRef, Provider } from "../api/types";
-import { roughly } from "../kit/format";
+import { isolated, roughly } from "../kit/format";
 
 export interface Choice {
   model: ModelRef;
@@ -16,7 +16,7 @@ export function isSameModel(one: ModelRef, other: ModelRef | null | undefined): 
 export function facts(provider: Provider | undefined, info: ModelOption | undefined): string {
   const price = info?.price?.output ? `$${+info.price.input.toFixed(2)} / $${+info.price.output.toFixed(2)}` : "";
   const window = info?.context_window && `${roughly(info.context_window)} context`;
-  return [provider?.name ?? "provider removed", window, price].filter(Boolean).join(" · ");
+  return [isolated(provider?.name ?? "provider removed"), window, price].filter(Boolean).join(" · ");
 }
 
 /** The models that match, favourites first, and then the typed name itself at each provider that does not list it. */

@@ -36,7 +36,9 @@
     <div>
       {#each [...setup.projects, { id: null, name: "No project" }] as { id, name } (id)}
         <button class="item" onclick={() => attempt.run(() => move(id))}>
-          <Folders size={16} opacity={id ? 1 : 0} /><span class="grow ellipsis"><bdi>{name}</bdi></span>
+          <Folders size={16} opacity={id ? 1 : 0} /><span class="grow ellipsis">
+            <bdi class="cut">{name}</bdi>
+          </span>
           {#if threads.every(({ project }) => project === id)}<Check size={16} />{/if}
         </button>
       {/each}

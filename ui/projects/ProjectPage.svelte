@@ -14,6 +14,7 @@
   import { Attempt } from "../kit/attempt.svelte";
   import Confirm from "../kit/Confirm.svelte";
   import Field from "../kit/Field.svelte";
+  import { isolated } from "../kit/format";
   import MenuButton from "../kit/MenuButton.svelte";
   import Problem from "../kit/Problem.svelte";
   import FolderChip from "../thread/FolderChip.svelte";
@@ -46,7 +47,7 @@
 
 <div class="page">
   <PageHeader>
-    <h1 class="grow ellipsis"><bdi>{saved.name}</bdi></h1>
+    <h1 class="grow ellipsis"><bdi class="cut">{saved.name}</bdi></h1>
     <FolderChip folder={project.folder} onchange={(folder) => (project.folder = folder)} />
     <button class="button primary" onclick={() => navigation.go({ page: "new", project: id })}>Start a thread</button>
     <MenuButton label="Project actions" items={actions}><Ellipsis size={17} /></MenuButton>
@@ -84,7 +85,7 @@
 </div>
 
 {#if deleting}
-  <Confirm title="Delete {saved.name}?" verb="Delete" action={remove} onclose={() => (deleting = false)}>
+  <Confirm title="Delete {isolated(saved.name)}?" verb="Delete" action={remove} onclose={() => (deleting = false)}>
     Its instructions and files go. Its threads and its folder stay.
   </Confirm>
 {/if}

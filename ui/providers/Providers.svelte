@@ -4,6 +4,7 @@
   import { setup } from "../app/setup.svelte";
   import Confirm from "../kit/Confirm.svelte";
   import Fold from "../kit/Fold.svelte";
+  import { isolated } from "../kit/format";
   import { toasts } from "../kit/toasts.svelte";
   import BuiltinModels from "../models/BuiltinModels.svelte";
   import ProviderForm from "./ProviderForm.svelte";
@@ -13,7 +14,7 @@
 
   function saved(provider: Provider): void {
     editing = undefined;
-    toasts.show({ text: `Saved ${provider.name}` });
+    toasts.show({ text: `Saved ${isolated(provider.name)}` });
   }
 
   function toggle(id: ProviderId, open: boolean): void {
@@ -60,14 +61,14 @@
   {const { id, name, key } = $derived(removing)}
   {const users = $derived(setup.agents.filter((agent) => agent.model?.provider === id).map((agent) => agent.name))}
   <Confirm
-    title="Remove {name}?"
+    title="Remove {isolated(name)}?"
     verb="Remove"
     action={() => call("remove_provider", { id }).finally(setup.refresh)}
     onclose={() => (removing = undefined)}
   >
     Its address goes{key?.place.kind === "keyring" ? ", and its key is taken out of the keyring" : ""}. Your threads
     stay.
-    {#if users.length > 0}{users.join(", ")} will need another model.{/if}
+    {#if users.length > 0}{users.map(isolated).join(", ")} will need another model.{/if}
   </Confirm>
 {/if}
 

@@ -174,13 +174,4 @@
     background: var(--bad-soft);
     color: var(--bad);
   }
-  @media (width < 1040px) {
-    aside {
-      position: fixed;
-      z-index: 1;
-      inset-block: 0;
-      inset-inline-end: 0;
-      box-shadow: var(--shadow);
-    }
-  }
 </style>

@@ -48,7 +48,7 @@
           onclick={() => step && onchoose(step)}
         >
           <Icon size={15} color="var(--muted)" />
-          <span class="ellipsis" dir="auto">{span.title}</span>
+          <span class="ellipsis"><bdi class="cut">{span.title}</bdi></span>
           <span class="muted small">
             {state === "waiting" ? "waiting" : `${state === "failed" ? "failed · " : ""}${elapsed(took)}`}
           </span>

@@ -142,7 +142,9 @@
           {@attach (option) => void (index === active && option.scrollIntoView({ block: "nearest" }))}
         >
           {#if choice.icon}<choice.icon size={16} />{/if}
-          <span class={["grow ellipsis", { label: choice.snippet }]}><bdi>{@render marked(choice.title)}</bdi></span>
+          <span class={["grow ellipsis", { label: choice.snippet }]}>
+            <bdi class="cut">{@render marked(choice.title)}</bdi>
+          </span>
           <span class="muted small">{choice.note}</span>
           {#if choice.snippet}<span class="snippet muted" dir="auto">{@render marked(choice.snippet)}</span>{/if}
         </button>

@@ -1,10 +1,13 @@
 <script lang="ts">
+  import { untrack } from "svelte";
+  import { MediaQuery } from "svelte/reactivity";
   import { call } from "../api/call";
   import type { Recipient } from "../api/types";
   import { navigation } from "../app/navigation.svelte";
   import PageHeader from "../app/PageHeader.svelte";
   import Composer from "../composer/Composer.svelte";
   import Queue from "../composer/Queue.svelte";
+  import Drawer from "../kit/Drawer.svelte";
   import Problem from "../kit/Problem.svelte";
   import RunPanel from "../runs/RunPanel.svelte";
   import FindBar from "../search/FindBar.svelte";
@@ -20,6 +23,13 @@
   const thread = $derived(snapshot?.thread);
   const isGone = $derived(open.failure?.code === "not_found");
   const isUnread = $derived(thread?.unread);
+  const isNarrow = new MediaQuery("width < 1040px");
+  const closePanel = () => (open.inspected = undefined);
+
+  // Behind the drawer, the find bar could not take the focus.
+  $effect.pre(() => {
+    if (open.finding) untrack(() => isNarrow.current && closePanel());
+  });
 
   $effect(() => {
     if (isUnread) void call("change_threads", { ids: [open.id], change: { unread: false } });
@@ -68,7 +78,12 @@
 </div>
 {#if open.inspected && !isGone}
   {const id = $derived(open.inspected === "latest" ? snapshot?.last_run?.id : open.inspected)}
-  {#key id}<RunPanel {id} onclose={() => (open.inspected = undefined)} />{/key}
+  {#snippet panel(onclose: () => void)}{#key id}<RunPanel {id} {onclose} />{/key}{/snippet}
+  {#if isNarrow.current}
+    <Drawer label="Run panel" onclose={closePanel} children={panel} />
+  {:else}
+    {@render panel(closePanel)}
+  {/if}
 {/if}
 
 <style>

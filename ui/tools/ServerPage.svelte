@@ -23,7 +23,7 @@
 </script>
 
 <PageHeader>
-  <h1 class="grow ellipsis"><bdi>{name}</bdi></h1>
+  <h1 class="grow ellipsis"><bdi class="cut">{name}</bdi></h1>
   <span class={["small", status.kind === "connected" ? "connected" : "muted"]} role="status">{gist}</span>
   {#if isUp}<button class="button" onclick={() => call("stop_server", { name })}>Stop</button>{/if}
   <button class="button" onclick={start}>{isUp ? "Restart" : "Start"}</button>

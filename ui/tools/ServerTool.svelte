@@ -13,7 +13,7 @@
   <div class="head row">
     <button class={["card-row grow", { open }]} aria-expanded={open} onclick={() => (open = !open)}>
       <ChevronRight size={16} color="var(--muted)" /><strong class="ellipsis">{tool.name}</strong>
-      <span class="grow ellipsis muted"><bdi>{open ? "" : tool.description.slice(0, 200)}</bdi></span>
+      <span class="grow ellipsis muted"><bdi class="cut">{open ? "" : tool.description.slice(0, 200)}</bdi></span>
     </button>
     <input
       class="switch"

@@ -17,6 +17,6 @@
   <p class="card-row">
     {#if working}<LoaderCircle size={16} color="var(--accent)" />{:else}<Globe size={16} color="var(--muted)" />{/if}
     {label}
-    <span class="grow ellipsis muted" title={call.summary}><bdi>{call.summary}</bdi></span>
+    <span class="grow ellipsis muted" title={call.summary}><bdi class="cut">{call.summary}</bdi></span>
   </p>
 </ToolCard>
