@@ -4,9 +4,19 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { chat, writeExport } from "./exports.js";
 import { forever, say, stream, text } from "./model-server.js";
-import { calls } from "./tools.js";
+import { calls, site } from "./tools.js";
 import { until } from "./wait.js";
 import { Key } from "./window.js";
+
+/** Leaves a download unfinished, so that the window can offer it without asking a hub. */
+async function startDownload(computer, name) {
+  const hub = await site(computer, ({ url }, response) => {
+    if (url.includes("/resolve/")) return response.writeHead(404).end();
+    const files = [{ path: "tiny-Q8_0.gguf", size: 1e6, oid: "0" }];
+    response.end(JSON.stringify(url.includes("/tree/") ? files : { sha: "1" }));
+  });
+  await computer.run(["model", "pull", name, "--yes"], { env: { HF_ENDPOINT: hub.url } });
+}
 
 /** Each leg gets the steps that `tour` makes. */
 const LEGS = {
@@ -131,14 +141,22 @@ const LEGS = {
     await stop("a server");
   },
 
-  async settings({ window, click, stop, peek }) {
+  async settings({ window, computer, dress, click, stop, peek }) {
+    await startDownload(computer, "maker/tiny");
     await window.chord(Key.CONTROL, ",");
     await click("Add a prompt", "Models in Bobbin", "Add a provider", "More", "Add a header");
     await stop("settings", "Provider");
+    await window.type("Name of the prompt", "greet");
+    await window.type("Text of the prompt", dress("Boilerplate"));
+    await peek("a model's download", ["Resume maker/tiny"]);
+    await peek("removing a model", ["Remove maker/tiny"]);
     await peek("shortcuts", ["Keyboard shortcuts"]);
     await click("Show the usage");
     await window.sees("By agent");
     await stop("usage", "Analyst", "Model");
+    await click("New thread");
+    await window.fill("Message", "/");
+    await stop("saved prompts", "Boilerplate");
   },
 };
 

@@ -5,8 +5,10 @@ import axe from "axe-core";
 import { fresh } from "../support/computer.js";
 import { damage } from "../support/damage.js";
 import { furnished } from "../support/furnished.js";
+import { say } from "../support/model-server.js";
+import { EVERYTHING, giving } from "../support/tools.js";
 import { tour } from "../support/tour.js";
-import { readyWindow, Window } from "../support/window.js";
+import { Key, readyWindow, Window } from "../support/window.js";
 
 /** Runs in the page. Only colours differ in the dark. */
 async function seriousFindings() {
@@ -69,5 +71,30 @@ test("axe finds nothing serious in an empty home", async (t) => {
     await window.sees(text);
     await look(text);
   }
+  assert.deepEqual(findings, []);
+});
+
+test("axe finds nothing serious in a long list of prompts, a prompt's form, or a narrow window's run panel", async (t) => {
+  const before = async (computer) => {
+    await computer.bobbin("mcp", "add", "srv", "--", ...EVERYTHING);
+    await computer.bobbin("agent", "edit", "Helper", ...giving("mcp:srv"));
+    for (const name of ["one", "two", "three", "four"]) await computer.bobbin("prompt", "add", name, "Hello");
+  };
+  const { model, window } = await readyWindow(t, { before });
+  const { findings, look } = await auditor(window);
+  await window.type("Message", "/");
+  await window.sees("/args-prompt");
+  await look("prompts");
+  await window.click("/args-prompt");
+  await window.sees("city", "dialog");
+  await look("a prompt's form");
+  await window.click("Cancel");
+  model.will(say("Hello."));
+  await window.fill("Message", `Hi${Key.ENTER}`);
+  await window.sees("Hello.");
+  await window.resize(720, 640);
+  await window.click("Run panel");
+  await window.sees("What the model saw", "dialog");
+  await look("the run panel");
   assert.deepEqual(findings, []);
 });
