@@ -18,7 +18,7 @@ export default defineConfig(
   },
   {
     // Tests also hold functions that run in the window.
-    files: ["**/*.{js,mjs}", "scripts/licences", "scripts/refresh-catalogue"],
+    files: ["**/*.{js,mjs}", "scripts/licences", "scripts/refresh-*"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 );

@@ -1,9 +1,23 @@
 import { svelte } from "@sveltejs/vite-plugin-svelte";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
+
+/** While a family's last face has not loaded, WebKit searches the system for a stand-in in every size and weight. */
+const latinFaceLast: Plugin = {
+  name: "latin-face-last",
+  enforce: "pre",
+  transform(css, file) {
+    if (!/@fontsource.*\.css$/.test(file)) return;
+    const isLatin = (face: string) => Number(face.includes("-latin-wght-"));
+    return css
+      .split(/(?=@font-face)/)
+      .sort((one, other) => isLatin(one) - isLatin(other))
+      .join("\n");
+  },
+};
 
 export default defineConfig({
   root: "ui",
-  plugins: [svelte({ configFile: false })],
+  plugins: [svelte({ configFile: false }), latinFaceLast],
   logLevel: "warn",
   // As each of Lucide's icons imports it.
   resolve: { alias: [{ find: /^\.\.\/Icon\.svelte$/, replacement: `${import.meta.dirname}/ui/kit/Icon.svelte` }] },

@@ -7,15 +7,19 @@ import "./style/controls.css";
 import "./markdown/markdown.css";
 
 import { mount } from "svelte";
-import { call, failureOf } from "./api/call";
+import { failureOf } from "./api/call";
+import type { Start } from "./api/types";
 import { listenForUpdates, onUpdate } from "./api/updates";
 import App from "./app/App.svelte";
 import { navigation } from "./app/navigation.svelte";
 import { preferences } from "./app/preferences.svelte";
 import { setup } from "./app/setup.svelte";
 import StartFailure from "./app/StartFailure.svelte";
-import { when } from "./kit/format";
+import { firstFrame, painted } from "./kit/pace.svelte";
 import { toasts } from "./kit/toasts.svelte";
+
+/** The host asks for it before this script has loaded. */
+declare const starting: Promise<Start>;
 
 // A command that fails with no place of its own to say so is still never silent.
 addEventListener("unhandledrejection", (event) => toasts.fail(failureOf(event.reason)));
@@ -29,19 +33,22 @@ onUpdate(
 );
 
 try {
-  const starting = Promise.all([call("start"), listenForUpdates()]);
+  const listening = listenForUpdates();
   // Without the fonts, the first screen would be laid out twice, and once in fonts that have to be searched for.
   const fonts = ["Inter Variable", "JetBrains Mono Variable"].map((name) => document.fonts.load(`1em "${name}"`));
 
-  const [start] = await starting;
+  const [start] = await Promise.all([starting, listening, Promise.allSettled(fonts)]);
   setup.start(start.setup, start.home);
   preferences.start(start.preferences);
-  const opening = navigation.start(start.asked_thread, start.preferences.thread);
-  // The first date to be formatted loads the locale, which can happen while the engine answers.
-  when(Date.now());
-  await opening;
-  await Promise.allSettled(fonts);
+  navigation.start(start);
   mount(App, { target: document.body });
+  await painted();
+  firstFrame.isPainted = true;
+  // It was read before the page listened for updates.
+  void setup.refresh();
+  await painted();
+  // For the benchmark, which cannot look in time.
+  performance.mark("lists painted");
 } catch (error) {
   mount(StartFailure, { target: document.body, props: { failure: failureOf(error) } });
 }

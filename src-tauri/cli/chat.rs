@@ -22,7 +22,7 @@ pub async fn perform(terminal: &mut Terminal, addressee: Addressee) -> Result<Ex
     let (mut sent, mut status) = (Vec::new(), RunStatus::Completed);
     // A thread that waits for an approval takes no more messages.
     while status != RunStatus::RequiresAction {
-        let text = match if interactive { keyboard::prompt("> ", &sent).await? } else { keyboard::next_line().await? } {
+        let text = match if interactive { keyboard::message(&sent).await? } else { keyboard::next_line().await? } {
             Reply::Line(text) if text.trim().is_empty() => continue,
             Reply::Line(text) if ["exit", "quit"].contains(&text.trim()) => break,
             Reply::Line(text) => text,

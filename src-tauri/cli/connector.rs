@@ -68,7 +68,7 @@ impl Reach {
         let typed = self.secret_stdin.map(|name| input::read_secret(&name).map(|value| (name, value))).transpose()?;
         let kept = self.header.into_iter().chain(self.env).chain(typed);
         let passed = self.header_env.into_iter().chain(self.env_from.into_iter().map(|name| (name.clone(), name)));
-        form.secrets.retain(|secret| !self.no_secret.contains(&secret.name));
+        form.secrets.retain(|secret| !self.no_secret.iter().any(|name| name.eq_ignore_ascii_case(&secret.name)));
         input::set_secrets(&mut form.secrets, kept, passed);
         Ok(form)
     }

@@ -50,7 +50,7 @@ pub async fn ask_approval(call: &WaitingCall) -> Result<Asked<Decision>> {
     output::aside(&offers.collect::<String>(), false);
     let number = if proposal.offers.is_empty() { "" } else { " a number," };
     loop {
-        let answer = match keyboard::prompt(&format!("Allow? [y,{number} or n and a reason] "), &[]).await? {
+        let answer = match keyboard::ask(&format!("Allow? [y,{number} or n and a reason] ")).await? {
             Reply::End => return Ok(Asked::Left),
             Reply::Interrupted => return Ok(Asked::Interrupted),
             Reply::Line(answer) => answer,
@@ -66,10 +66,10 @@ pub async fn ask_approval(call: &WaitingCall) -> Result<Asked<Decision>> {
 }
 
 pub async fn ask_question(question: &OpenQuestion) -> Result<Response> {
-    output::note(format_args!("{} asks: {}", question.name, question.message));
+    output::note(format_args!("{} asks: {}", question.title, question.message));
     question.url.iter().for_each(output::note);
     let invitation = if question.url.is_some() { "Will you open that page? [y/N] " } else { "Answer? [y/N] " };
-    match keyboard::prompt(invitation, &[]).await? {
+    match keyboard::ask(invitation).await? {
         Reply::Line(answer) if keyboard::is_yes(&answer) => {}
         Reply::Line(_) => return Ok(Response::Decline),
         _ => return Ok(Response::Cancel),

@@ -1,6 +1,8 @@
 //! The person at the terminal: lines that they type, and Ctrl-C.
 
+use std::collections::VecDeque;
 use std::io::{IsTerminal, stderr, stdin, stdout};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use bobbin_domain::{Error, Result, RunId};
@@ -15,6 +17,9 @@ use crate::output;
 
 /// Wrappers such as `timeout` deliver one Ctrl-C twice, which must not count as insisting.
 const ECHO: Duration = Duration::from_secs(1);
+
+/// Lines that were typed before a question was put. They are messages, not its answer.
+static SET_ASIDE: Mutex<VecDeque<String>> = Mutex::new(VecDeque::new());
 
 pub enum Reply {
     Line(String),
@@ -39,26 +44,61 @@ pub async fn confirm(confirmed: bool, question: &str, otherwise: &str) -> Result
     if !is_present() {
         return Err(Error::invalid(format!("{question} Add --yes to confirm it. {otherwise}")));
     }
-    match prompt(&format!("{question} [y/N] "), &[]).await? {
+    match ask(&format!("{question} [y/N] ")).await? {
         Reply::Line(answer) if is_yes(&answer) => Ok(()),
         _ => Err(Error::invalid(otherwise)),
     }
 }
 
+/// For consent, which only a line typed after the question can give.
+pub async fn ask(question: &str) -> Result<Reply> {
+    while has_typed_ahead() {
+        match next_line().await? {
+            Reply::Line(line) => set_aside().push_back(line),
+            other => return Ok(other),
+        }
+    }
+    drop_half_typed();
+    edit(question, &[])
+}
+
+/// As Ctrl-C does with the lines that are still in the terminal.
+fn drop_set_aside() {
+    set_aside().clear();
+}
+
+/// The next message of a chat, which may have been typed during the last answer.
+pub async fn message(earlier: &[String]) -> Result<Reply> {
+    let waiting = set_aside().pop_front();
+    match waiting {
+        Some(line) => Ok(Reply::Line(line)),
+        None => prompt("> ", earlier).await,
+    }
+}
+
+fn set_aside() -> MutexGuard<'static, VecDeque<String>> {
+    SET_ASIDE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// One line, with editing. The arrow keys bring back the `earlier` ones.
 pub async fn prompt(question: &str, earlier: &[String]) -> Result<Reply> {
+    // The editor would keep only the first of the lines typed during an answer, and would miss a Ctrl-D.
+    if has_typed_ahead() { next_line().await } else { edit(question, earlier) }
+}
+
+fn edit(question: &str, earlier: &[String]) -> Result<Reply> {
     // Redirected output holds only answers.
     let behavior = if stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm };
     let mut editor = DefaultEditor::with_config(Config::builder().behavior(behavior).build()).map_err(unreadable)?;
     earlier.iter().try_for_each(|line| editor.add_history_entry(line).map(drop)).map_err(unreadable)?;
     let question = output::without_controls(question);
-    // The editor would keep only the first of the lines typed during an answer, and would miss a Ctrl-D.
-    if has_typed_ahead().await {
-        return next_line().await;
-    }
+
     match editor.readline(&*question) {
         Ok(line) => Ok(Reply::Line(line)),
-        Err(ReadlineError::Interrupted) => Ok(Reply::Interrupted),
+        Err(ReadlineError::Interrupted) => {
+            drop_set_aside();
+            Ok(Reply::Interrupted)
+        }
         Err(ReadlineError::Eof) => Ok(Reply::End),
         Err(error) => Err(unreadable(error)),
     }
@@ -73,21 +113,27 @@ pub async fn next_line() -> Result<Reply> {
     }
 }
 
+/// Whether a whole line, or the end, is waiting.
 #[cfg(unix)]
-async fn has_typed_ahead() -> bool {
+fn has_typed_ahead() -> bool {
+    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
     use std::os::fd::AsFd;
-    // Only asked whether it is readable, so it need not be a pipe.
-    let watched =
-        stdin().as_fd().try_clone_to_owned().and_then(tokio::net::unix::pipe::Receiver::from_owned_fd_unchecked);
-    let Ok(terminal) = watched else { return false };
-    tokio::time::timeout(Duration::from_millis(1), terminal.readable()).await.is_ok()
+    poll(&mut [PollFd::new(stdin().as_fd(), PollFlags::POLLIN)], PollTimeout::ZERO).is_ok_and(|ready| ready > 0)
+}
+
+#[cfg(unix)]
+fn drop_half_typed() {
+    let _only_a_terminal_has_any = nix::sys::termios::tcflush(stdin(), nix::sys::termios::FlushArg::TCIFLUSH);
 }
 
 /// A console keeps key events, which the editor reads one by one.
 #[cfg(windows)]
-async fn has_typed_ahead() -> bool {
+fn has_typed_ahead() -> bool {
     false
 }
+
+#[cfg(windows)]
+fn drop_half_typed() {}
 
 /// From now until the task is aborted, Ctrl-C stops the run. Another gives up waiting for that.
 pub fn stop_on_interrupt(engine: Engine, run: RunId) -> Result<JoinHandle<()>> {
@@ -97,6 +143,7 @@ pub fn stop_on_interrupt(engine: Engine, run: RunId) -> Result<JoinHandle<()>> {
     let mut interrupts = signal::windows::ctrl_c().map_err(unreadable)?;
     Ok(tokio::spawn(async move {
         interrupts.recv().await;
+        drop_set_aside();
         let insisting = async {
             tokio::time::sleep(ECHO).await;
             if signal::ctrl_c().await.is_ok() {

@@ -76,8 +76,8 @@ commands! {
     set_default_agent(id: AgentId) -> () = engine.set_default_agent(&id).await;
 
     threads(shelf: Shelf, after: Option<ThreadCursor>, limit: u32) -> Vec<Thread> =
-        engine.threads(shelf, after.as_ref(), limit).await;
-    thread(id: ThreadId) -> Thread = engine.thread(&id).await;
+        Ok(engine.threads(shelf, after.as_ref(), limit).await?.into_iter().map(|thread| engine.as_listed(thread)).collect());
+    thread(id: ThreadId) -> Thread = Ok(engine.as_listed(engine.thread(&id).await?));
     change_threads(ids: Vec<ThreadId>, change: ThreadChange) -> () = engine.change_threads(&ids, change).await;
     erase_threads(ids: Vec<ThreadId>) -> () = engine.erase_threads(&ids).await;
     empty_trash() -> () = engine.empty_trash().await;

@@ -1,7 +1,7 @@
 //! Replies that gather several of the engine's answers, so that a screen needs one call.
 
 use bobbin_domain::{Agent, Project, Provider, Result, Settings, ThreadId, WebSearch};
-use bobbin_engine::{Engine, OwnToolState, REDIRECT_URL, ServerState, Spending};
+use bobbin_engine::{Draft, Engine, OwnToolState, REDIRECT_URL, ServerState, Snapshot, Spending};
 use serde::Serialize;
 use tauri::{AppHandle, Manager};
 use ts_rs::TS;
@@ -34,11 +34,19 @@ pub struct Setup {
 }
 
 #[derive(Serialize, TS)]
+pub struct Opened {
+    snapshot: Snapshot,
+    draft: Draft,
+}
+
+#[derive(Serialize, TS)]
 pub struct Start {
     setup: Setup,
     preferences: Preferences,
-    /// From the command line.
-    asked_thread: Option<ThreadId>,
+    /// The one from the command line, or else the one that was open last, if it is still there.
+    thread: Option<ThreadId>,
+    /// Unless that cannot be read.
+    opened: Option<Opened>,
     home: String,
 }
 
@@ -56,12 +64,16 @@ pub async fn setup(engine: &Engine) -> Result<Setup> {
 }
 
 pub async fn start(app: &AppHandle, engine: &Engine) -> Result<Start> {
-    Ok(Start {
-        setup: setup(engine).await?,
-        preferences: preferences::load(app),
-        asked_thread: app.state::<Shell>().take_asked_thread(),
-        home: engine.home().path().display().to_string(),
-    })
+    let (preferences, asked) = (preferences::load(app), app.state::<Shell>().take_asked_thread());
+    let opening = async {
+        let id = asked.as_ref().or(preferences.thread.as_ref())?;
+        let opened =
+            Opened { snapshot: engine.snapshot(id, None).await.ok()?, draft: engine.draft(Some(id)).await.ok()? };
+        Some(opened).filter(|opened| asked.is_some() || opened.snapshot.thread.trashed_at.is_none())
+    };
+    let (setup, opened) = tokio::join!(setup(engine), opening);
+    let thread = asked.or_else(|| Some(opened.as_ref()?.snapshot.thread.id.clone()));
+    Ok(Start { setup: setup?, preferences, thread, opened, home: engine.home().path().display().to_string() })
 }
 
 pub async fn tools(engine: &Engine) -> Result<Tools> {

@@ -41,12 +41,8 @@ pub fn prepare(safe: bool, own_files: &Path) -> Result<(), &'static str> {
         set_unless_set("WEBKIT_DISABLE_DMABUF_RENDERER", "1".as_ref());
     }
     // By default, scrolling through a long thread leaves 110 MB of garbage, and the optimising compiler takes 10 more.
-    for (option, value) in [
-        ("useGenerationalGC", "0"),
-        ("largeHeapSize", "4194304"),
-        ("smallHeapGrowthFactor", "1.35"),
-        ("useDFGJIT", "0"),
-    ] {
+    // The size is what may be allocated between two collections, and no limit on the heap.
+    for (option, value) in [("useGenerationalGC", "0"), ("gcMaxHeapSize", "6000000"), ("useDFGJIT", "0")] {
         set_unless_set(&format!("JSC_{option}"), value.as_ref());
     }
     // The spell checker's word list is written by Bobbin, so it belongs in Bobbin's home.

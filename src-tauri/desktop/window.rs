@@ -9,6 +9,9 @@ pub const LABEL: &str = "main";
 /// Nothing can listen on port 0. This closes the routes that no content security policy covers, such as preconnect.
 const PROXY_TO_NOWHERE: &str = "socks5://127.0.0.1:0";
 
+/// So that the answer is there once the page has fetched and parsed its script.
+const ASK_TO_START: &str = "if (window === top) window.starting = window.__TAURI_INTERNALS__.invoke('start')";
+
 const LONGEST_HIDDEN: std::time::Duration = std::time::Duration::from_secs(2);
 
 /// It is asked about frames too.
@@ -32,6 +35,7 @@ pub fn open(app: &AppHandle) -> tauri::Result<()> {
                 drop(window.show())
             }
         })
+        .initialization_script(ASK_TO_START)
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .build()?;

@@ -25,6 +25,11 @@ export class Chat {
     return new Chat(computer, model, process.env.BOBBIN_SDK_PYTHON, [program, model.url, ...args]);
   }
 
+  static ofLeastLoop({ computer, model }) {
+    const program = join(PROGRAMS, "examples/least-loop");
+    return new Chat(computer, model, program, [model.url, join(computer.folder, "least.db")]);
+  }
+
   constructor(computer, model, program, args) {
     this.#model = model;
     this.startedAt = performance.now();

@@ -40,7 +40,7 @@ test("the window says when the day's backup cannot be made, and goes on", LONG_O
   const { computer, window } = await usedWindow(t);
   writeFileSync(join(computer.home, "backups"), "A file where the folder belongs");
   const told = await until(async () => (await window.texts(".toasts")).join(), "the warning", PATIENCE);
-  assert.match(told, /Not a directory/);
+  assert.match(told, /day's backup could not be made/);
   await window.send("Tuesday");
   await until(async () => (await window.texts(".markdown")).length === 2);
 });

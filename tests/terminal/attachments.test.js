@@ -119,3 +119,25 @@ test("erasing takes a file, its index and its copies, unless another thread has 
   await computer.bobbin("thread", "delete", second, "--forever", "--yes");
   assert.deepEqual(computer.filesHolding("quokkasecr"), [`${folder.path}/s.txt`]);
 });
+
+test("an attachment is not hidden by a tool's file of its name, and deleting it leaves that file", async (t) => {
+  const { computer, folder, useIn } = await workshop(t, ["run_command=allow"], { "report.md": "quokkasecret" });
+  const { thread } = await useIn([], ["run_command", { command: "printf draft >report.md" }]);
+  const both = ["run_command", { command: "cat report*" }];
+  const attached = await useIn(["--thread", thread, ...attach(`${folder.path}/report.md`)], both);
+  assert.match(outputs(attached.events)[0], /quokkasecret/);
+
+  const { messages } = await computer.json("thread", "show", thread);
+  for (const { id } of messages.slice(-3, -1)) await computer.bobbin("message", "delete", id, "--yes");
+  assert.deepEqual(computer.filesHolding("quokkasecr"), [`${folder.path}/report.md`]);
+  assert.deepEqual(outputs((await useIn(["--thread", thread], both)).events), ["draft"]);
+});
+
+test("deleting a message leaves undo its copy of the user's own file", async (t) => {
+  const { computer, folder, useIn } = await workshop(t, ["run_command=allow"], { "plan.md": "Mine" });
+  const options = ["--folder", folder.path, ...attach(`${folder.path}/plan.md`)];
+  const { thread, run } = await useIn(options, ["run_command", { command: "rm plan.md" }]);
+  await computer.bobbin("message", "delete", (await computer.json("thread", "show", thread)).messages[0].id, "--yes");
+  await computer.bobbin("run", "undo", run);
+  assert.equal(readFileSync(`${folder.path}/plan.md`, "utf8"), "Mine");
+});

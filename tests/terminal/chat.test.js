@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ready } from "../support/computer.js";
-import { finish, forever, gate, refuse, say, stream, text } from "../support/model-server.js";
+import { call, finish, forever, gate, refuse, say, stream, text } from "../support/model-server.js";
 import { ask, asksTime, CTRL_C, CTRL_D, inTerminal, said } from "../support/terminal.js";
 import { until } from "../support/wait.js";
 
@@ -64,6 +64,26 @@ test("lines and a Ctrl-D that are typed during an answer all count", async (t) =
   rest.open();
   await terminal.sees("Come back with");
   assert.deepEqual(model.prompt(), ["user: A", "assistant: One.", "user: Bee", "assistant: Two.", "user: Cee"]);
+});
+
+test("a yes that was typed before the question is a message, and approves nothing", async (t) => {
+  const { computer, model } = await ready(t, careful);
+  const rest = gate();
+  model.will(
+    stream(text("One."), rest, call(0, "a", "current_time"), finish("tool_calls")),
+    say("Two."),
+    say("Three."),
+  );
+  const terminal = await chatting(computer, "A");
+  await terminal.sees("One.");
+  terminal.type("yes\rhalf a line");
+  await terminal.sees("half a line");
+  rest.open();
+  await terminal.sees("Allow? ");
+  terminal.type("no, later\r");
+  await terminal.sees("Three.");
+  assert.match(model.prompt(1).at(-1), /^tool: .*later/s);
+  assert.equal(model.prompt(2).at(-1), "user: yes");
 });
 
 test("each call is put to the person, until they say yes or no", async (t) => {

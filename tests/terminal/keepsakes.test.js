@@ -140,3 +140,14 @@ test("memory is off until asked for, is the agent's own, and can be read, edited
   await computer.bobbin("memory", "remove", "Helper", "--all");
   assert.deepEqual(computer.filesHolding("wombatsecret"), []);
 });
+
+test("a mistake in an agent's file is named by its line or its setting", async (t) => {
+  const { computer } = await ready(t);
+  for (const [index, [field, why]] of [
+    ["description: Use when: tying knots", /line 3/],
+    ['temperature: "0.3"', /temperature is not valid/],
+  ].entries()) {
+    const { path } = folderWith(computer, { "a.md": `---\nname: A\n${field}\n---\nHi` }, `try${index}`);
+    assert.match(await refusal(computer, ["agent", "import", `${path}/a.md`]), why);
+  }
+});

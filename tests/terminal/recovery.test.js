@@ -130,3 +130,10 @@ test("erasing a thread, a message or a note reaches every backup, and spares the
   await computer.bobbin("recover", "--yes");
   assert.match(await computer.bobbin("thread", "show", threads[1]), /Harmless/);
 });
+
+test("a backup that fails says so, and not that the history could not be saved", async (t) => {
+  const { computer, model } = await ready(t);
+  writeFileSync(join(computer.home, "backups"), "A file where the folder belongs");
+  model.will(say("Noted."));
+  assert.match((await computer.run(["ask", "Hi"])).stderr, /day's backup could not be made/);
+});

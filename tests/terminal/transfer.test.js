@@ -278,3 +278,15 @@ test("a backup starts none of its servers, and adds none unless it is restored w
   await other.bobbin("restore", file, "--yes");
   assert.deepEqual([(await other.json("mcp", "list")).length, existsSync(marker)], [1, false]);
 });
+
+test("a restore that brings back none of its threads is no success", async (t) => {
+  const { computer } = await ready(t);
+  addThread(computer, { title: "Any", messages: 2 });
+  const [whole, odd] = ["whole", "odd"].map((name) => join(computer.userHome, `${name}.bobbin`));
+  await computer.bobbin("backup", whole);
+  const spoil = `import sys,zipfile
+with zipfile.ZipFile(sys.argv[1]) as a, zipfile.ZipFile(sys.argv[2], "w") as b:
+    for n in a.namelist(): b.writestr(n, a.read(n).replace(b'"title"', b'"tittle"'))`;
+  computer.exec("python3", ["-c", spoil, whole, odd]);
+  assert.match(await refusal(new Computer(computer.scope), ["restore", odd, "--yes"]), /No conversation.*title/s);
+});

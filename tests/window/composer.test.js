@@ -159,3 +159,18 @@ test("a paste of 20,000 lines becomes an attachment, and a shorter one is folded
   await window.sees("Show more", "article");
   assert.ok(!(await window.shows("line 100 of")));
 });
+
+test("Ctrl-Z takes typing back, until the message is sent", async (t) => {
+  const { model, window } = await readyWindow(t);
+  model.will(say("One."), say("Two."));
+  await window.send("First");
+  await window.sees("One.");
+  await window.type("Message", "Second");
+  await window.chord(Key.CONTROL, "z");
+  assert.equal(await window.value("Message"), "");
+  await window.chord(Key.CONTROL, "y");
+  assert.equal(await window.value("Message"), "Second");
+  await window.press(Key.ENTER);
+  await window.sees("Two.");
+  await until(() => window.script(() => !document.queryCommandEnabled("undo")), "the typing to be forgotten");
+});

@@ -506,7 +506,13 @@ export type OpenQuestion = { question_id: QuestionId, call_id: string,
 /**
  * The tool that asks.
  */
-name: string, message: string, fields: Array<FormField>, url: string | null, };
+name: string, 
+/**
+ * The same, as people read it.
+ */
+title: string, message: string, fields: Array<FormField>, url: string | null, };
+
+export type Opened = { snapshot: Snapshot, draft: SavedDraft, };
 
 export type Outcome = "succeeded" | "failed" | "declined" | "not_run" | "unknown";
 
@@ -1121,9 +1127,13 @@ export type Stage = "input" | "output" | "tools";
 
 export type Start = { setup: Setup, preferences: Preferences, 
 /**
- * From the command line.
+ * The one from the command line, or else the one that was open last, if it is still there.
  */
-asked_thread: ThreadId | null, home: string, };
+thread: ThreadId | null, 
+/**
+ * Unless that cannot be read.
+ */
+opened: Opened | null, home: string, };
 
 export type StatusChange = { status: RunStatus, at: Timestamp, };
 

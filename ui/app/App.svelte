@@ -6,6 +6,7 @@
   import { isShortcut } from "../kit/keys";
   import { overlay } from "../kit/overlay.svelte";
   import { painted } from "../kit/pace.svelte";
+  import { forgetTyping, undoOnKey } from "../kit/typing-history";
   import Palette from "../search/Palette.svelte";
   import Sidebar from "../sidebar/Sidebar.svelte";
   import NewThread from "../thread/NewThread.svelte";
@@ -22,6 +23,11 @@
   void (setup.isFirstRun ? Promise.resolve() : painted()).then(
     async () => (Pages = (await import("./Pages.svelte")).default),
   );
+
+  $effect(() => {
+    void place;
+    return () => void painted().then(forgetTyping);
+  });
 
   const shortcuts: Record<string, () => void> = {
     k: () => overlay.show(Palette, {}),
@@ -46,6 +52,7 @@
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === "Escape") navigation.drawerOpen = false;
+    undoOnKey(event);
     const shortcut = Object.entries(shortcuts).find(([key]) => isShortcut(event, key));
     if (!shortcut) return;
     event.preventDefault();

@@ -9,6 +9,7 @@
     ["Search, and commands", `${MODIFIER} K`],
     ["Find in this thread", `${MODIFIER} F`],
     ["Send; a new line", "Enter; Shift Enter"],
+    ["Undo typing; redo", `${MODIFIER} Z; ${MODIFIER} Shift Z`],
     ["Stop the answer", "Esc"],
     ["Ask other agents; use a prompt", "@; /"],
     ["Scroll the thread", "Page Up; Page Down"],

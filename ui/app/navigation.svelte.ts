@@ -1,5 +1,5 @@
 import { call } from "../api/call";
-import type { AgentId, Marking, MessageId, ProjectId, ThreadId } from "../api/types";
+import type { AgentId, Marking, MessageId, ProjectId, Start, ThreadId } from "../api/types";
 import { overlay } from "../kit/overlay.svelte";
 import LeaveDialog from "../thread/LeaveDialog.svelte";
 import { OpenThread, type Target } from "../thread/open.svelte";
@@ -34,14 +34,8 @@ class Navigation {
 
   #loading?: OpenThread;
 
-  /** `remembered` is the thread that was open last, whose absence needs no word. */
-  async start(asked: ThreadId | null, remembered: ThreadId | null): Promise<void> {
-    const id = asked ?? remembered;
-    if (!id) return;
-    const open = new OpenThread(id);
-    await open.loaded;
-    if (asked || open.snapshot?.thread.trashed_at === null) this.go({ page: "thread", open });
-    else open.close();
+  start({ thread, opened }: Start): void {
+    if (thread) this.go({ page: "thread", open: new OpenThread(thread, undefined, opened) });
   }
 
   /** Loads first and then shows, so that the page changes in one paint. */

@@ -14,7 +14,9 @@
   import { count, dollars } from "../kit/format";
   import { isStrayTyping } from "../kit/keys";
   import MenuButton from "../kit/MenuButton.svelte";
+  import { painted } from "../kit/pace.svelte";
   import Problem from "../kit/Problem.svelte";
+  import { forgetTyping } from "../kit/typing-history";
   import type { Draft } from "./draft.svelte";
   import { hasServers } from "./offers.svelte";
   import OverridesButton from "./OverridesButton.svelte";
@@ -74,6 +76,7 @@
     box.focus();
     try {
       onsent((await draft.send(recipient)).thread);
+      void painted().then(forgetTyping);
     } catch (error) {
       failures = [failureOf(error)];
     }

@@ -1,5 +1,15 @@
 import { call, coalesced } from "../api/call";
-import type { Attachment, Failure, FileSource, Overrides, ProjectId, Recipient, Sent, ThreadId } from "../api/types";
+import type {
+  Attachment,
+  Failure,
+  FileSource,
+  Overrides,
+  ProjectId,
+  Recipient,
+  SavedDraft,
+  Sent,
+  ThreadId,
+} from "../api/types";
 
 export const noOverrides = (): Overrides => ({
   agent: null,
@@ -25,10 +35,10 @@ export class Draft {
   /** The engine takes commands in any order, so those that touch the draft wait for each other. */
   #turn: Promise<unknown>;
 
-  constructor(thread: ThreadId | null) {
+  constructor(thread: ThreadId | null, read?: SavedDraft) {
     this.#thread = thread;
     // Keys that were pressed before it arrived come after it.
-    this.#turn = this.loaded = call("draft", { thread }).then((saved) => {
+    this.#turn = this.loaded = Promise.resolve(read ?? call("draft", { thread })).then((saved) => {
       [this.#text, this.attachments] = [saved.text + this.#text, saved.attachments];
     });
   }

@@ -11,6 +11,7 @@
   import Jobs from "../history/Jobs.svelte";
   import { MODIFIER } from "../kit/keys";
   import { overlay } from "../kit/overlay.svelte";
+  import { firstFrame } from "../kit/pace.svelte";
   import Palette from "../search/Palette.svelte";
   import ThreadList from "./ThreadList.svelte";
 
@@ -45,7 +46,7 @@
       {/each}
     </section>
   {/if}
-  <ThreadList />
+  {#if firstFrame.isPainted}<ThreadList />{:else}<div class="grow"></div>{/if}
   <div class="fixed">
     <Jobs />
     <button

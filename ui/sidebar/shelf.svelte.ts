@@ -2,6 +2,7 @@ import { call, coalesced, failureOf } from "../api/call";
 import type { Failure, Shelf, Thread, ThreadId, Update } from "../api/types";
 
 const PAGE = 80;
+const LARGEST_PAGE = 800;
 
 function isNewer(one: Thread, other: Thread): boolean {
   return one.updated_at === other.updated_at ? one.id > other.id : one.updated_at > other.updated_at;
@@ -54,12 +55,17 @@ export class ThreadShelf {
     try {
       if (all) await this.#load([], Math.max(PAGE, this.threads?.length ?? 0));
       else for (const id of changed) await this.#update(id);
-      if (more) await this.#load(this.threads ?? [], PAGE);
+      if (more) await this.#lengthen(this.threads ?? []);
       this.failure = undefined;
     } catch (error) {
       this.failure = failureOf(error);
     }
   });
+
+  /** Each page has the whole list laid out again, so pages grow with it. */
+  #lengthen(kept: Thread[]): Promise<void> {
+    return this.#load(kept, Math.min(LARGEST_PAGE, Math.max(PAGE, kept.length >> 2)));
+  }
 
   async #load(kept: Thread[], limit: number): Promise<void> {
     const last = kept.at(-1);

@@ -117,10 +117,7 @@
           <Stepper {open} fork={snapshot.newest.fork_after} />
         </p>{/if}
       {#if open.hasEnd && snapshot.questions.length > 0}
-        {#each snapshot.questions as question (question.question_id)}<Question
-            {question}
-            messages={open.messages}
-          />{/each}
+        {#each snapshot.questions as question (question.question_id)}<Question {question} />{/each}
       {:else if run && run.status !== "requires_action" && open.hasEnd && !isWriting && !snapshot.comparing && !isConsulting}
         <Activity {run} delay={snapshot.delay} continues={continues(last, { run_id: run.id, author: run.author })} />
       {/if}

@@ -8,6 +8,7 @@
   import Composer from "../composer/Composer.svelte";
   import Queue from "../composer/Queue.svelte";
   import Drawer from "../kit/Drawer.svelte";
+  import { firstFrame } from "../kit/pace.svelte";
   import Problem from "../kit/Problem.svelte";
   import RunPanel from "../runs/RunPanel.svelte";
   import FindBar from "../search/FindBar.svelte";
@@ -55,7 +56,7 @@
   {/if}
   {#if snapshot && thread && !isGone}
     {#if open.finding}<FindBar {open} />{/if}
-    <MessageList bind:this={list} {open} {snapshot} />
+    {#if firstFrame.isPainted}<MessageList bind:this={list} {open} {snapshot} />{:else}<div class="grow"></div>{/if}
     {#if thread.trashed_at}
       <p class="trouble column row">
         <span class="grow muted">This thread is in the trash.</span>

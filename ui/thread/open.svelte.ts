@@ -1,5 +1,15 @@
 import { call, coalesced, failureOf } from "../api/call";
-import type { Failure, Marking, MessageId, RunId, ShownMessage, Snapshot, ThreadId, Update } from "../api/types";
+import type {
+  Failure,
+  Marking,
+  MessageId,
+  Opened,
+  RunId,
+  ShownMessage,
+  Snapshot,
+  ThreadId,
+  Update,
+} from "../api/types";
 import { onUpdate } from "../api/updates";
 import { Draft } from "../composer/draft.svelte";
 import { painted } from "../kit/pace.svelte";
@@ -48,10 +58,15 @@ export class OpenThread {
   /** How many messages to ask for: about as many as were of use last time. */
   #stride = PAGE / 2;
 
-  constructor(id: ThreadId, target?: Target) {
+  /** `opened` was read before the page listened for updates. */
+  constructor(id: ThreadId, target?: Target, opened?: Opened | null) {
     this.id = id;
     this.close = onUpdate((update) => this.#concerns(update) && this.#keepUp());
-    this.draft = new Draft(id);
+    this.draft = new Draft(id, opened?.draft);
+    if (opened) {
+      this.#showNewest(opened.snapshot);
+      void painted().then(this.refresh);
+    }
     this.loaded = Promise.allSettled([this.showEnd(), target && this.aimAt(target), this.draft.loaded]);
   }
 
@@ -115,10 +130,13 @@ export class OpenThread {
   showEnd(): Promise<void> {
     return this.#inTurn(async () => {
       if (this.snapshot && this.hasEnd) return;
-      this.snapshot = await call("snapshot", { id: this.id, from: null });
-      const { messages } = this.snapshot.newest;
-      this.messages = helping(messages, messages.length);
+      this.#showNewest(await call("snapshot", { id: this.id, from: null }));
     });
+  }
+
+  #showNewest(snapshot: Snapshot): void {
+    const { messages } = snapshot.newest;
+    [this.snapshot, this.messages] = [snapshot, helping(messages, messages.length)];
   }
 
   /** For an undo or a deletion, which change earlier messages. */

@@ -103,7 +103,7 @@ impl Archive {
         let revisions = setup.revisions.into_iter().map(|one| (one.revision.clone(), one)).collect();
         let context = Context { is_restoring, namesakes, revisions, stem: Stem::default() };
         let reading = self.history(transfer, &mut intake, context).await;
-        let mut report = intake.finish(reading, !is_restoring).await?;
+        let mut report = intake.finish(reading, !is_restoring || self.manifest.threads > 0).await?;
         report.source = "Bobbin".into();
         if is_restoring && !report.cancelled {
             self.private_folders(transfer, &mut report).await?;

@@ -63,6 +63,8 @@ pub struct OpenQuestion {
     pub call_id: String,
     /// The tool that asks.
     pub name: String,
+    /// The same, as people read it.
+    pub title: String,
     pub message: String,
     pub fields: Vec<FormField>,
     pub url: Option<String>,

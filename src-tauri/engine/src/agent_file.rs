@@ -2,7 +2,7 @@
 
 use bobbin_domain::{Agent, AgentId, AgentSpec, Error, ErrorCode, ModelRef, Provider, Result};
 use bobbin_domain::{Approval, ToolGrant, from_word, plain, same_name, word};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use ts_rs::TS;
 
@@ -79,6 +79,12 @@ fn lower_case(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(lower_case),
         _ => {}
     }
+}
+
+/// `last` is what was set last, and so to blame.
+fn spec_from(all: &Value, last: &str) -> Result<AgentSpec> {
+    AgentSpec::deserialize(all)
+        .map_err(|error| Error::invalid(format!("This agent's {last} is not valid.")).with_detail(error))
 }
 
 fn templates() -> impl Iterator<Item = (Fields, String)> {
@@ -209,11 +215,13 @@ impl Engine {
             };
             match holder.get_mut(&key) {
                 Some(setting) => *setting = value,
-                None => remarks.push(format!("Bobbin has no setting {key}, so it was left out.")),
+                None => {
+                    remarks.push(format!("Bobbin has no setting {key}, so it was left out."));
+                    continue;
+                }
             }
+            spec_from(&all, &key)?;
         }
-        let spec = serde_json::from_value(all)
-            .map_err(|error| Error::invalid("A setting of this agent is not valid.").with_detail(error))?;
-        Ok((spec, remarks))
+        Ok((spec_from(&all, "front matter")?, remarks))
     }
 }

@@ -2,7 +2,7 @@
 
 use bobbin_domain::limits::{self, NAME_CHARS};
 use bobbin_domain::{Author, BranchKey, Error, ErrorCode, Message, MessageId, Recipient, Result, Role, RunId, Thread};
-use bobbin_domain::{Overrides, ThreadId, ToolCall, safe_file_name, title_from};
+use bobbin_domain::{Overrides, ThreadId, ToolCall, title_from};
 use bobbin_folder::Folder;
 use bobbin_store::{Detail, Durability, Place, Reader, Stem, ThreadChange};
 use serde::Serialize;
@@ -145,7 +145,7 @@ impl Engine {
         if place.depth == 0 && thread.title == title_from(&message.searchable()) {
             writer.change_thread(&thread.id, &ThreadChange::Title(title_from(""))).await?;
         }
-        let mut laid_out: Vec<_> = message.attachments().map(|attachment| attachment.name.clone()).collect();
+        let attached = message.attachments().cloned().collect();
         let mut going = vec![message];
         while let Some(message) = going.pop() {
             for inner in message.tool_calls().filter_map(ToolCall::consultation) {
@@ -157,13 +157,10 @@ impl Engine {
             writer.begin_erasing_message(&thread.id, message).await?;
         }
         let kept = writer.documents(&[bobbin_domain::Holder::Thread(thread.id.clone())]).await?;
+        // First: after a crash in between, the message is still there to be deleted.
+        self.clear_away(attached, kept.into_iter().map(|document| document.attachment).collect(), &thread).await?;
         writer.commit().await?;
         self.notify(Notice::Thread(thread.id.clone()));
-        laid_out.retain(|name| kept.iter().all(|document| document.attachment.name != *name));
-        for name in laid_out {
-            let _most_were_never_laid_out =
-                std::fs::remove_file(self.private_folder(&thread.id).join(safe_file_name(&name)));
-        }
         self.finish_erasing().await
     }
 }

@@ -2,13 +2,12 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use bobbin_documents::{Content, FILE_BYTES};
 use bobbin_domain::limits::{self, clean_name};
-use bobbin_domain::{Attachment, Error, ErrorCode, Holder, Passage, Reading, Result, safe_file_name};
-use bobbin_folder::Folder;
+use bobbin_domain::{Attachment, Error, ErrorCode, Holder, Passage, Reading, Result};
 use bobbin_store::{Document, Durability, Reader};
 use serde::Serialize;
 use ts_rs::TS;
@@ -121,19 +120,6 @@ impl Engine {
         let mut writer = self.store.write(Durability::Process).await?;
         writer.save_reading(hash, &reading, picture.as_deref()).await?;
         writer.commit().await.map(|()| reading)
-    }
-
-    /// Puts copies of the attachments where tools can read them. A file that is there already is left alone.
-    pub(crate) async fn lay_out(&self, attachments: Vec<Attachment>, folder: PathBuf) -> Result<()> {
-        for Attachment { name, file, .. } in attachments {
-            let (name, folder) = (safe_file_name(&name), folder.clone());
-            if let Some(hash) = file.filter(|_| folder.join(&name).symlink_metadata().is_err()) {
-                std::fs::create_dir_all(&folder).map_err(|error| self.home().unwritable(&error))?;
-                let bytes = self.file(&hash).await?;
-                off_thread(move || Folder::open(folder)?.add(&name, &bytes[..], false)).await?;
-            }
-        }
-        Ok(())
     }
 
     /// `name` is the file's, for saying why it cannot be read.

@@ -1,6 +1,7 @@
 //! Finding within one thread, and marking what was found.
 
 use bobbin_domain::{Message, Query, Result, Role, ThreadId, words};
+use bobbin_store::Detail;
 use futures_util::{StreamExt, TryStreamExt};
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
@@ -89,13 +90,14 @@ impl Engine {
         let in_page = |start: u32| {
             let needle = needle.clone();
             async move {
-                let texts = self.store.read().await?.texts(branch, start..start.saturating_add(FIND_PAGE)).await?;
+                let depths = start..start.saturating_add(FIND_PAGE);
+                let messages = self.store.read().await?.messages(branch, depths, Detail::Neutral).await?;
                 let count = move |message: Message| Occurrences {
                     depth: message.depth,
                     count: count_on_show(&message, &needle),
                 };
-                off_thread(move || Ok(texts.into_iter().map(count).filter(|found| found.count > 0).collect::<Vec<_>>()))
-                    .await
+                let counts = messages.into_iter().filter(Message::counts).map(count);
+                off_thread(move || Ok(counts.filter(|found| found.count > 0).collect::<Vec<_>>())).await
             }
         };
         let pages = futures_util::stream::iter((0..length).step_by(FIND_PAGE as usize)).map(in_page).buffered(2);

@@ -17,7 +17,9 @@ pub fn split(name: &str, text: &str) -> Result<(Map<String, Value>, String)> {
             "{name} does not begin with front matter: fields such as name, between two lines of ---."
         )));
     }
-    let yaml = lines.by_ref().take_while(|line| !is_fence(line)).collect::<Vec<_>>().join("\n");
+    // With the lines before it left blank, so that an error has the file's own line number.
+    let mut yaml = "\n".repeat(text[..text.len() - text.trim_start().len()].matches('\n').count());
+    lines.by_ref().take_while(|line| !is_fence(line)).for_each(|line| yaml.extend(["\n", line]));
     // Or an agent named No would be false.
     let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
     let fields: Map<String, Value> = serde_saphyr::from_str_with_options(&yaml, options)

@@ -17,6 +17,7 @@ mod front_matter;
 mod home;
 mod jobs;
 mod keepsakes;
+mod laid_out;
 mod log;
 mod model;
 mod models;

@@ -1,10 +1,11 @@
 //! What a working tool asks the user. Unlike an approval, a question lasts only as long as its call.
 
-use bobbin_domain::ToolCall;
 use bobbin_domain::{Error, ErrorCode, FormField, OpenQuestion, Question, QuestionId, Response, Result, Run, ThreadId};
+use bobbin_domain::{RunStatus, Thread, ToolCall};
 use serde_json::Value;
 use tokio::sync::oneshot;
 
+use crate::shown_call::title_of;
 use crate::{Engine, Notice};
 
 pub(crate) struct Pending {
@@ -27,12 +28,24 @@ impl Engine {
             Question::Link { message, url } => (message, None, Some(url)),
         };
         let fields = schema.as_ref().map(FormField::all_of).unwrap_or_default();
-        let (call_id, name) = (call.id.clone(), call.name.clone());
-        let shown = OpenQuestion { question_id: QuestionId::generate(), call_id, name, message, fields, url };
-        let pending = &mut self.local().questions;
-        pending.retain(|pending| !pending.asker.is_closed());
-        pending.push(Pending { thread: run.thread_id.clone(), shown: shown.clone(), schema, asker });
+        let (call_id, name, title) = (call.id.clone(), call.name.clone(), title_of(call));
+        let shown = OpenQuestion { question_id: QuestionId::generate(), call_id, name, title, message, fields, url };
+
+        self.local().questions.push(Pending { thread: run.thread_id.clone(), shown: shown.clone(), schema, asker });
+        self.notify(Notice::Thread(run.thread_id.clone()));
         shown
+    }
+
+    /// For when calls have ended.
+    pub(crate) fn drop_lapsed_questions(&self) {
+        let lapsed: Vec<_> = self.local().questions.extract_if(.., |pending| pending.asker.is_closed()).collect();
+        lapsed.into_iter().for_each(|pending| self.notify(Notice::Thread(pending.thread)));
+    }
+
+    /// In a list, a thread with an open question waits for the user as one with an approval does.
+    pub fn as_listed(&self, thread: Thread) -> Thread {
+        let is_asking = thread.live.is_some() && !self.open_questions(&thread.id).is_empty();
+        Thread { live: if is_asking { Some(RunStatus::RequiresAction) } else { thread.live }, ..thread }
     }
 
     pub(crate) fn open_questions(&self, thread: &ThreadId) -> Vec<OpenQuestion> {

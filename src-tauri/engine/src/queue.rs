@@ -191,7 +191,9 @@ impl Engine {
     ) -> Result<Vec<RunId>> {
         if !attachments.is_empty() {
             let earlier = writer.documents(&[Holder::Thread(id.clone())]).await?;
-            name_apart(&mut attachments, earlier.into_iter().map(|document| document.attachment).collect());
+            let mut taken = self.in_the_way_of(attachments.clone(), id).await?;
+            taken.extend(earlier.into_iter().map(|document| document.attachment));
+            name_apart(&mut attachments, taken);
         }
         let (mut message, thread) = (Message::with_attachments(text, attachments), open_thread(&mut writer, id).await?);
         writer.append_message(thread.branch, &mut message).await?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bobbin_domain::{Result, Timestamp};
+use bobbin_domain::{Error, ErrorCode, Result, Timestamp};
 use bobbin_store::{AutomaticBackup, Backups};
 
 use crate::{Engine, Home};
@@ -22,6 +22,12 @@ impl Home {
 
 impl Engine {
     pub async fn back_up_if_due(&self) -> Result<()> {
-        self.store.back_up_if_due().await
+        self.store.back_up_if_due().await.map_err(|error| match error.detail {
+Some(cause) if error.code == ErrorCode::Storage => {
+    let advice = "The day's backup could not be made. Check the free space, and the folder `backups` in Bobbin's data folder.";
+    Error::new(ErrorCode::Storage, advice).with_detail(cause)
+}
+_ => error,
+})
     }
 }

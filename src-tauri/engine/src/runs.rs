@@ -63,8 +63,7 @@ async fn check_sight(reader: &mut Reader, spec: &AgentSpec, model: &ModelRef) ->
     Ok(())
 }
 
-async fn agent_for(reader: &mut Reader, recipient: &Recipient) -> Result<Agent> {
-    let agents = reader.agents().await?;
+fn agent_for(agents: &[Agent], recipient: &Recipient) -> Result<Agent> {
     let chosen = agents.iter().find(|agent| Some(&agent.id) == recipient.agent.as_ref());
     let advice = "There is no agent to ask yet. Set one up in the window, or with `bobbin chat`.";
     let agent = chosen.or_else(|| agents.iter().find(|agent| agent.is_default));
@@ -87,7 +86,7 @@ impl Engine {
         if let (None, Some(project)) = (&recipient.agent, &outgoing.project) {
             recipient.agent = reader.project(project).await?.agent;
         }
-        agent_for(&mut reader, &recipient).await
+        agent_for(&reader.agents().await?, &recipient)
     }
 
     /// Commits `writer` together with new runs: one for each agent that the question names, or else for the thread's.
@@ -102,7 +101,8 @@ impl Engine {
             Cause::Question(question) => (Some(question), None),
             Cause::Resumes(run) => (None, Some(run)),
         };
-        let (agents, usual) = (writer.agents().await?, agent_for(&mut writer, &thread.recipient).await?);
+        let agents = writer.agents().await?;
+        let usual = agent_for(&agents, &thread.recipient)?;
         if thread.recipient.agent.as_ref() != Some(&usual.id) {
             let sticks = Recipient { agent: Some(usual.id.clone()), ..thread.recipient.clone() };
             writer.change_thread(&thread.id, &ThreadChange::Recipient(sticks)).await?;

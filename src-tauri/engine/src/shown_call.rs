@@ -24,6 +24,11 @@ pub struct ShownCall {
     pub consultation: Option<RunId>,
 }
 
+/// A server's tool as `server: tool`.
+pub(crate) fn title_of(call: &ToolCall) -> String {
+    call.name.replacen(SERVER_SEPARATOR, ": ", 1)
+}
+
 impl From<ToolCall> for ShownCall {
     fn from(mut call: ToolCall) -> Self {
         let arguments = call.parsed_arguments().ok();
@@ -43,7 +48,7 @@ impl From<ToolCall> for ShownCall {
                     format!("{partner}: {}", &input[..input.floor_char_boundary(SUBJECT_BYTES)]),
                 )
             }
-            None => (if succeeded { "Used" } else { "Use" }, call.name.replacen(SERVER_SEPARATOR, ": ", 1)),
+            None => (if succeeded { "Used" } else { "Use" }, title_of(&call)),
         };
         let laid_out = arguments.map_or(call.arguments, |arguments| format!("{arguments:#}"));
         call.arguments = trimmed(&laid_out, ARGUMENTS_BYTES).into();

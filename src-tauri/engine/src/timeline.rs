@@ -99,7 +99,7 @@ fn call_span(call: &ToolCall, step: &Step, level: usize) -> Span {
     };
     Span {
         kind,
-        title: call.name.clone(),
+        title: crate::shown_call::title_of(call),
         note,
         state,
         level,

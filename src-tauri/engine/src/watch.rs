@@ -1,15 +1,19 @@
 //! Notices what other processes do, and settles what they left behind.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bobbin_domain::{OwnerId, Result, Run, RunStatus, Timestamp, limits};
+use bobbin_store::Stirs;
+use tokio::time::Instant;
 
 use crate::owner::Owner;
 use crate::run::{Ending, Journal};
 use crate::{Engine, Host, Notice};
 
 const BUSY_POLL: Duration = Duration::from_millis(80);
-const IDLE_POLL: Duration = Duration::from_millis(750);
+
+/// Between two looks, or an import in another process would have the window reload without pause.
+const REST: Duration = Duration::from_millis(400);
 /// For what changes with time alone: approvals expire, and the trash empties.
 const HOUSEKEEPING: Duration = Duration::from_secs(600);
 /// After the window opens, before it makes the day's backup.
@@ -17,10 +21,11 @@ const SETTLING: Duration = Duration::from_secs(30);
 
 impl Engine {
     pub(crate) async fn start_watching(&self) -> Result<()> {
+        let stirs = if self.host == Host::Window { self.store.stirs() } else { Stirs::default() };
         let version = self.store.foreign_version().await?;
         // History must open on a full disk too; the watch tries again.
         let busy = self.recover().await.unwrap_or(true);
-        self.in_background(self.clone().watch(version, busy));
+        self.in_background(self.clone().watch(stirs, version, busy));
         if self.host == Host::Window {
             let engine = self.clone();
             self.in_background(async move {
@@ -41,12 +46,22 @@ impl Engine {
         Ok(())
     }
 
-    async fn watch(self, mut version: i64, mut busy: bool) {
+    async fn watch(self, mut stirs: Stirs, mut version: i64, mut busy: bool) {
         let mut changes = self.changes.subscribe();
-        let mut last_recovery = Instant::now();
+        let mut is_unfinished = false;
+        let (mut last_recovery, mut rested) = (Instant::now(), Instant::now());
         loop {
             if !busy {
-                busy = tokio::time::timeout(IDLE_POLL, changes.changed()).await.is_ok();
+                let stirring = async {
+                    tokio::time::sleep_until(rested).await;
+                    is_unfinished || stirs.next().await
+                };
+                tokio::select! {
+                    _ = changes.changed() => busy = true,
+                    is_told = stirring => is_unfinished = is_told && self.store.is_being_written().await,
+                    () = tokio::time::sleep(HOUSEKEEPING) => {}
+                }
+                rested = Instant::now() + REST;
             }
             if busy {
                 tokio::time::sleep(BUSY_POLL).await;

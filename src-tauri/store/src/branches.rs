@@ -12,7 +12,7 @@ use crate::{Reader, Writer};
 
 /// The segments of branch `?1` that reach depth `?2`, each with the depth at which the path leaves it.
 macro_rules! with_path {
-    ($query:literal) => {
+    ($($query:expr),+) => {
         concat!(
             "WITH RECURSIVE path (key, parent, first_depth, end_depth, own_end) AS (
                  SELECT key, parent, first_depth, end_depth, end_depth FROM branches WHERE key = ?1
@@ -20,7 +20,7 @@ macro_rules! with_path {
                  SELECT branches.key, branches.parent, branches.first_depth, path.first_depth, branches.end_depth
                  FROM path JOIN branches ON branches.key = path.parent WHERE path.first_depth > ?2
              ) ",
-            $query
+            $($query),+
         )
     };
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bobbin_domain::Result;
+use sqlx::pool::PoolConnection;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
-use sqlx::{Connection, Sqlite, SqliteConnection, SqlitePool, Transaction};
+use sqlx::{Connection, Executor, Sqlite, SqliteConnection, SqlitePool, Transaction};
 
 use crate::columns::Stored;
 use crate::{Backups, migrate, recovery, scrub};
@@ -35,15 +36,24 @@ pub enum Durability {
 }
 
 /// One consistent view. Keep it no longer than a page takes: it holds back checkpoints and erasing.
-pub struct Reader(Transaction<'static, Sqlite>);
+pub struct Reader(Held);
+
+enum Held {
+    Reading(PoolConnection<Sqlite>),
+    Writing(Transaction<'static, Sqlite>),
+}
 
 /// The write lock. Dropped without [`Writer::commit`], it changes nothing.
 pub struct Writer(Reader);
 
+pub(crate) fn is_busy(error: &sqlx::Error) -> bool {
+    error.as_database_error().and_then(|error| error.code()).is_some_and(|code| BUSY.contains(&&*code))
+}
+
 async fn until_free<T, F: Future<Output = sqlx::Result<T>>>(attempt: impl Fn() -> F) -> Result<T> {
     loop {
         match attempt().await {
-            Err(sqlx::Error::Database(error)) if error.code().is_some_and(|code| BUSY.contains(&&*code)) => {}
+            Err(error) if is_busy(&error) => {}
             done => return done.stored(),
         }
     }
@@ -87,12 +97,16 @@ impl Store {
             writer.close().await;
             return Err(error);
         }
-        let readers = pool(2).connect_lazy_with(options.pragma("query_only", "ON"));
+        // A reader's transaction is begun ahead, so that nobody waits for that. It holds nothing until it first reads.
+        let readers = pool(2)
+            .after_connect(|reader, _| Box::pin(async { reader.execute("BEGIN").await.map(drop) }))
+            .after_release(|reader, _| Box::pin(async { reader.execute("ROLLBACK; BEGIN").await.map(|_| true) }))
+            .connect_lazy_with(options.pragma("query_only", "ON"));
         Ok(Self { writer, readers, file: file.into(), in_use: None })
     }
 
     pub async fn read(&self) -> Result<Reader> {
-        self.readers.begin().await.map(Reader).stored()
+        self.readers.acquire().await.map(Held::Reading).map(Reader).stored()
     }
 
     pub async fn write(&self, durability: Durability) -> Result<Writer> {
@@ -101,7 +115,7 @@ impl Store {
             Durability::Process => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
             Durability::Disk => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
         };
-        until_free(|| self.writer.begin_with(begin)).await.map(|transaction| Writer(Reader(transaction)))
+        until_free(|| self.writer.begin_with(begin)).await.map(|transaction| Writer(Reader(Held::Writing(transaction))))
     }
 
     /// Between the steps of bulk work. SQLite's lock is not fair: without a gap, another process would never get it.
@@ -132,7 +146,10 @@ impl Store {
 
 impl Reader {
     pub(crate) fn db(&mut self) -> &mut SqliteConnection {
-        &mut self.0
+        match &mut self.0 {
+            Held::Reading(connection) => connection,
+            Held::Writing(transaction) => transaction,
+        }
     }
 }
 
@@ -150,7 +167,8 @@ impl Writer {
     }
 
     pub async fn commit(self) -> Result<()> {
-        self.0.0.commit().await.stored()
+        let Held::Writing(transaction) = self.0.0 else { unreachable!("only `Store::write` makes a writer") };
+        transaction.commit().await.stored()
     }
 }
 

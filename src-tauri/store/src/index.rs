@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use bobbin_domain::{Result, words};
+use bobbin_domain::{Message, Result, words};
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
 
 use crate::columns::Stored;
-use crate::messages::message;
+use crate::packed::{self, packed};
 use crate::{Durability, Store};
 
 const BATCH_MESSAGES: u32 = 2000;
@@ -42,17 +42,18 @@ impl Store {
     }
 
     async fn entries_after(&self, key: i64) -> Result<Vec<Entry>> {
-        let rows = sqlx::query(
+        let rows = sqlx::query(concat!(
             "WITH next AS (SELECT key, octet_length(parts) AS size FROM unindexed CROSS JOIN messages USING (key)
                            WHERE key > ? ORDER BY key LIMIT ?),
                   fitting AS (SELECT key, sum(size) OVER (ORDER BY key) - size AS before FROM next)
-             SELECT key, id || status AS state, id, depth, role, status, run_id, created_at, reasoning_ms, parts
-             FROM fitting CROSS JOIN messages USING (key) WHERE before < ? ORDER BY key",
-        );
+             SELECT key, id || status AS state, ",
+            packed!("false"),
+            " AS message FROM fitting CROSS JOIN messages USING (key) WHERE before < ? ORDER BY key"
+        ));
         let rows = rows.bind(key).bind(BATCH_MESSAGES).bind(BATCH_BYTES).fetch_all(self.read().await?.db()).await;
         let entry = |row: SqliteRow| {
-            let message = message(&row)?;
-            let words = message.counts().then(|| words::spaced(&message.searchable()));
+            let message = packed::message(row.try_get("message")?).filter(Message::counts);
+            let words = message.map(|message| words::spaced(&message.searchable()));
             Ok(Entry { key: row.try_get("key")?, state: row.try_get("state")?, words })
         };
         rows.and_then(|rows| rows.into_iter().map(entry).collect()).stored()

@@ -1,15 +1,14 @@
 use std::ops::Range;
 
 use bobbin_domain::{
-    BranchKey, CallState, Delta, Message, MessageId, MessageStatus, Part, Result, Role, ThreadId, Timestamp, ToolCall,
-    word,
+    BranchKey, CallState, Delta, Message, MessageId, MessageStatus, Part, Result, ThreadId, Timestamp, ToolCall, word,
 };
-use sqlx::Row;
-use sqlx::sqlite::SqliteRow;
+
 use sqlx::types::Json;
 
 use crate::branches::with_path;
 use crate::columns::{Columns, Stored, not_found};
+use crate::packed::{self, packed};
 use crate::{Reader, Writer};
 
 const PAGE_MESSAGES: u32 = 1000;
@@ -38,39 +37,25 @@ pub(crate) fn day_key(time: Timestamp) -> i64 {
     (time.0 / Timestamp::DAY.as_millis() as i64).clamp(0, 1 << 24) << 24
 }
 
-/// A damaged value marks its own message, and the others load.
-pub(crate) fn message(row: &SqliteRow) -> sqlx::Result<Message> {
-    Ok(Message {
-        id: row.id("id")?,
-        depth: row.try_get("depth")?,
-        role: row.word("role").unwrap_or(Role::Assistant),
-        status: row.word("status").unwrap_or(MessageStatus::Incomplete),
-        parts: row.json("parts").unwrap_or_else(|_| vec![Part::Damaged]),
-        author: row.optional_json("author").unwrap_or_default(),
-        run_id: row.optional_id("run_id")?,
-        spend: row.optional_json("spend").unwrap_or_default(),
-        reasoning_ms: row.try_get("reasoning_ms")?,
-        created_at: row.time("created_at")?,
-        native: row.optional_json("native").unwrap_or_default(),
-    })
-}
-
 impl Reader {
     /// A stretch of the branch, in order. A message in progress has all that was saved of it.
     pub async fn messages(&mut self, branch: BranchKey, depths: Range<u32>, detail: Detail) -> Result<Vec<Message>> {
-        let mut messages = sqlx::query(with_path!(
-            "SELECT id, depth, role, status, run_id, author, spend, reasoning_ms, created_at, parts,
-                    iif(?4, native, NULL) AS native
-             FROM path CROSS JOIN messages ON branch = path.key AND depth >= ?2 AND depth < min(?3, path.end_depth)"
+        // Thirty-two of the longest answers fit into one of SQLite's values.
+        let rows: Vec<Vec<u8>> = sqlx::query_scalar(with_path!(
+            "SELECT CAST(group_concat(",
+            packed!("?4"),
+            ", char(30)) AS BLOB)
+             FROM path CROSS JOIN messages ON branch = path.key AND depth >= ?2 AND depth < min(?3, path.end_depth)
+             GROUP BY depth / 32"
         ))
         .bind(branch.0)
         .bind(depths.start)
         .bind(depths.end)
         .bind(detail == Detail::WithNative)
-        .try_map(|row| message(&row))
         .fetch_all(self.db())
         .await
         .stored()?;
+        let mut messages: Vec<_> = rows.iter().flat_map(|row| packed::messages(row)).collect();
         messages.sort_by_key(|message| message.depth);
         for message in &mut messages {
             self.fold_deltas(message).await?;
@@ -104,31 +89,10 @@ impl Reader {
         self.messages(branch, start..depths.start, detail).await
     }
 
-    /// The messages that count in that stretch, with no more than their depth, role and parts. They come in one row,
-    /// since sqlx hands each row from one thread to another, which takes longer than reading it.
-    pub async fn texts(&mut self, branch: BranchKey, depths: Range<u32>) -> Result<Vec<Message>> {
-        let query = sqlx::query_scalar(with_path!(
-            "SELECT CAST(coalesce(group_concat(format('[%d,\"%s\",%s]', depth, role, parts), char(10)), '') AS BLOB)
-             FROM path CROSS JOIN messages ON branch = path.key AND depth >= ?2 AND depth < min(?3, path.end_depth)
-             WHERE status NOT IN ('abandoned', 'deleted', 'in_progress')"
-        ));
-        let lines: Vec<u8> =
-            query.bind(branch.0).bind(depths.start).bind(depths.end).fetch_one(self.db()).await.stored()?;
-        let blank = Message::new(Role::User, "");
-        let message = |(depth, role, parts)| Message { depth, role, parts, ..blank.clone() };
-        let mut messages: Vec<_> =
-            lines.split(|byte| *byte == b'\n').flat_map(serde_json::from_slice).map(message).collect();
-        // Only a branch's last can be in progress, and its text is in its deltas.
-        if depths.contains(&self.length(branch).await?.saturating_sub(1)) {
-            messages.extend(self.last_message(branch).await?.filter(|last| last.status == MessageStatus::InProgress));
-        }
-        messages.sort_by_key(|message| message.depth);
-        Ok(messages)
-    }
-
     pub async fn message(&mut self, id: &MessageId) -> Result<Message> {
-        let query = sqlx::query("SELECT * FROM messages WHERE id = ?").bind(id.as_str()).try_map(|row| message(&row));
-        let mut message = query.fetch_optional(self.db()).await.stored()?.ok_or_else(|| not_found("message", id))?;
+        let query = sqlx::query_scalar(concat!("SELECT ", packed!("true"), " FROM messages WHERE id = ?"));
+        let row: Option<Vec<u8>> = query.bind(id.as_str()).fetch_optional(self.db()).await.stored()?;
+        let mut message = row.and_then(|row| packed::message(&row)).ok_or_else(|| not_found("message", id))?;
         self.fold_deltas(&mut message).await?;
         Ok(message)
     }

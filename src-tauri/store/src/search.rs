@@ -10,7 +10,8 @@ use ts_rs::TS;
 use crate::Reader;
 use crate::branches::with_path;
 use crate::columns::{Columns, Stored};
-use crate::messages::{day_key, message};
+use crate::messages::day_key;
+use crate::packed::{self, packed};
 use crate::threads::{select_threads, thread};
 
 /// The `prefix` of `message_words`.
@@ -80,7 +81,8 @@ fn widened(query: &Query) -> Query {
 
 fn hit(row: SqliteRow, among_prefixes: bool) -> sqlx::Result<Hit> {
     let cursor = SearchCursor { among_prefixes, key: row.try_get("key")? };
-    Ok(Hit { thread: row.id("thread_id")?, title: row.try_get("title")?, message: message(&row)?, cursor })
+    let message = packed::message(row.try_get("message")?).ok_or(sqlx::Error::RowNotFound)?;
+    Ok(Hit { thread: row.id("thread_id")?, title: row.try_get("title")?, message, cursor })
 }
 
 impl Reader {
@@ -139,20 +141,21 @@ impl Reader {
     ) -> Result<Vec<Hit>> {
         let (since, before) =
             (filter.since.unwrap_or(Timestamp(i64::MIN)), filter.before.unwrap_or(Timestamp(i64::MAX)));
-        sqlx::query(
+        sqlx::query(concat!(
             "WITH named AS MATERIALIZED (
                  SELECT agent_id FROM revisions JOIN agents ON revision_id = revisions.id WHERE spec ->> 'name' = ?6
              )
-             SELECT messages.key, messages.id, depth, role, status, run_id, author, reasoning_ms, messages.created_at,
-                    parts, thread_id, title
+             SELECT messages.key, thread_id, title, ",
+            packed!("false"),
+            " AS message
              FROM message_words(?1) AS found CROSS JOIN messages ON messages.key = found.rowid
              CROSS JOIN branches ON branches.key = messages.branch CROSS JOIN threads ON threads.id = thread_id
              WHERE found.rowid >= ?2 AND found.rowid < ?3 AND messages.created_at >= ?4 AND messages.created_at < ?5
                AND trashed_at IS NULL AND owner IS NULL AND status IN ('completed', 'incomplete')
                AND (?6 IS NULL OR iif(author IS NULL, recipient ->> 'agent' IN named, author ->> 'agent' = ?6
                     OR author ->> 'revision' IN (SELECT id FROM revisions WHERE agent_id IN named)))
-             ORDER BY found.rowid DESC LIMIT ?7",
-        )
+             ORDER BY found.rowid DESC LIMIT ?7"
+        ))
         .bind(expression)
         .bind(day_key(since))
         .bind(from.key.min(day_key(before.after(Timestamp::DAY)) + 1))
@@ -190,7 +193,10 @@ impl Reader {
                         AND thread_id != (SELECT thread_id FROM branches WHERE key = ?1))
                  ORDER BY score LIMIT ?6
              )
-             SELECT * FROM best CROSS JOIN messages USING (key) ORDER BY score"
+             SELECT key, thread_id, title, ",
+            packed!("false"),
+            " AS message
+             FROM best CROSS JOIN messages USING (key) ORDER BY score"
         ))
         .bind(branch.0)
         .bind(0)

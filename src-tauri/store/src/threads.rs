@@ -15,7 +15,8 @@ macro_rules! select_threads {
                  AND consulted_by IS NULL ORDER BY status = 'requires_action' DESC
              ) AS live
              FROM threads WHERE id NOT IN (SELECT id FROM erasures) AND ",
-            $($condition),+, " ORDER BY updated_at DESC, id DESC LIMIT ?"
+            // Without the plus, SQLite would compile the query anew for each call.
+            $($condition),+, " ORDER BY updated_at DESC, id DESC LIMIT +?"
         )
     };
 }

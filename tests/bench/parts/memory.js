@@ -11,8 +11,9 @@ const MESSAGES = 100_000;
 const SCROLLED = 5000;
 /** WebDriver gives up on a script after half a minute. */
 const SCROLLED_AT_ONCE = 500;
-const SETTLING = 2000;
-const IDLE_SECONDS = 3;
+/** Until the threads that started the window have ended. */
+const SETTLING = 13_000;
+const IDLE_SECONDS = 10;
 
 /** Goes up a screen each frame, until the message at that depth has been reached. */
 async function scrollUpTo({ frame }, depth) {

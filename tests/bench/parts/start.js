@@ -13,13 +13,20 @@ function firstPaint() {
   return paint && Date.now() - performance.now() + paint.startTime;
 }
 
-/** Bobbin's page is empty until it has its thread and its composer, so its first paint shows both. */
-async function untilComposer(window) {
-  const ready = await untilPaint(window);
+function listsPainted() {
+  const [mark] = performance.getEntriesByName("lists painted");
+  return mark && Date.now() - performance.now() + mark.startTime;
+}
+
+/** Bobbin's first paint has the composer. The page marks the end of the next, which has the messages. */
+async function untilUsable(window) {
+  const composer = await untilPaint(window);
+  const messages = (await until(() => window.script(listsPainted), "the messages")) - window.launchedAt;
+  await window.sees("Message 99999.");
   await window.press("k");
   assert.match(await window.value("Message"), /k/);
   await window.fill("Message", "");
-  return ready;
+  return { composer, messages };
 }
 
 async function untilPaint(window) {
@@ -29,10 +36,18 @@ async function untilPaint(window) {
 export async function measure(part) {
   const { computer, inBobbin, inBare } = await desktop(part);
   const thread = addThread(computer, { title: "Long", messages: 100_000 });
-  const [figure, bare] = await medians({ repeats: 7, warmUps: 1 }, [
-    () => inBobbin(["--thread", thread], untilComposer),
+  const [figure, bare] = await medians({ repeats: 21, warmUps: 1 }, [
+    () => inBobbin(["--thread", thread], untilUsable),
     () => inBare(untilPaint),
   ]);
-  const work = "Start until the composer takes keys, in a thread of 100,000";
-  return [{ work, unit: "ms", figure, baseline: [BARE, bare], target: atMost(1.3) }];
+  const row = { unit: "ms", baseline: [BARE, bare] };
+  return [
+    {
+      work: "Start until the composer takes keys, in a thread of 100,000",
+      figure: figure.composer,
+      ...row,
+      target: atMost(1.3),
+    },
+    { work: "… until its messages show", figure: figure.messages, ...row },
+  ];
 }

@@ -41,10 +41,12 @@ async function inNewThread(setting, work) {
   return work(chat).finally(() => chat.leave());
 }
 
-async function compare(setting, sdk, work) {
-  await sdk.turn();
-  const [figure, base] = await medians({ repeats: 3 }, [() => inNewThread(setting, work), () => work(sdk)]);
-  return { figure, baseline: [`${SDK}, unsaved`, base] };
+/** The first of `others` is the baseline. The figures of the rest follow the row. */
+async function compare(setting, work, ...others) {
+  for (const chat of others) await chat.turn();
+  const works = [() => inNewThread(setting, work), ...others.map((chat) => () => work(chat))];
+  const [figure, base, ...rest] = await medians({ repeats: 7, warmUps: 1 }, works);
+  return [{ figure, baseline: [`${SDK}, unsaved`, base] }, ...rest];
 }
 
 export async function measure(part) {
@@ -53,12 +55,14 @@ export async function measure(part) {
     () => startToFirstToken(Chat.ofBobbin(plain)),
     () => startToFirstToken(Chat.ofSdk(plain)),
   ]);
-  const deltas = await compare(plain, Chat.ofSdk(plain), deltasASecond);
+  const [deltas] = await compare(plain, deltasASecond, Chat.ofSdk(plain));
   const withTool = await ready(part, { agent: ["--tool", "current_time=allow", ...MAX_TURNS] });
-  const tools = await compare(withTool, Chat.ofSdk(withTool, ...MAX_TURNS), toolRoundTrip);
+  const others = [Chat.ofSdk(withTool, ...MAX_TURNS), Chat.ofLeastLoop(withTool)];
+  const [tools, least] = await compare(withTool, toolRoundTrip, ...others);
   return [
     { work: "Process start to first token", unit: "ms", figure, baseline: [SDK, base], target: faster(25) },
     { work: "Deltas, saved", unit: "a second", ...deltas, target: atLeast(25) },
     { work: "Tool round trip, saved, mean of 50", unit: "ms", ...tools, target: faster(4) },
+    { work: "… against the least that saves anything", unit: "ms", ...tools, baseline: ["least loop", least] },
   ];
 }

@@ -1,21 +1,14 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import { call } from "../../api/call";
-  import type { OpenQuestion, Response, ShownMessage } from "../../api/types";
+  import type { OpenQuestion, Response } from "../../api/types";
   import { Attempt } from "../../kit/attempt.svelte";
   import { startingValues } from "../../kit/form-values";
   import FormFields from "../../kit/FormFields.svelte";
   import Problem from "../../kit/Problem.svelte";
   import Waiting from "./Waiting.svelte";
 
-  let { question, messages }: { question: OpenQuestion; messages: ShownMessage[] } = $props();
-
-  // The call's row has the readable name. That of a consulted agent is not among the messages.
-  const asker = $derived(
-    messages
-      .flatMap(({ parts }) => parts.filter((part) => part.type === "call"))
-      .findLast(({ call }) => call.id === question.call_id && call.name === question.name),
-  );
+  let { question }: { question: OpenQuestion } = $props();
 
   const attempt = new Attempt();
   let values = $state(startingValues(untrack(() => question.fields)));
@@ -29,7 +22,7 @@
 </script>
 
 <Waiting label="Question" note="your answer goes to its server">
-  {#snippet heading()}<code class="verbatim">{asker?.subject || question.name}</code> has a question{/snippet}
+  {#snippet heading()}<code class="verbatim">{question.title}</code> has a question{/snippet}
   <form class="stack" onsubmit={attempt.submits(accept)}>
     <p dir="auto">{question.message}</p>
     {#if question.url}<p class="verbatim">{question.url}</p>{/if}

@@ -184,7 +184,7 @@ impl Runner {
     ) -> Result<()> {
         // What follows at once, a dispatch or the run's end, is synced, and takes this with it.
         let mut writer = self.engine.store.write(Durability::Process).await?;
-        recording.save_batch(&mut writer, &mut self.journal).await?;
+        recording.fold_batch(&mut writer, &mut self.journal).await?;
         match close {
             Close::Finished(_) => {
                 recording.store(&mut writer, &mut self.journal).await?;

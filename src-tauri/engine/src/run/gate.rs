@@ -225,6 +225,7 @@ impl Runner {
         if !has_endings {
             return self.journal.commit(writer).await;
         }
+        self.engine.drop_lapsed_questions();
         for (index, done, took_ms, consulted, marks) in ended {
             marks.into_iter().for_each(|mark| self.add_mark(message, mark));
             let call = nth_call(message, index);

@@ -120,6 +120,9 @@ impl Runner {
         // In a task of its own, so that a caller who gives up cannot leave a run without a runner.
         let launching = tasks.clone().spawn(async move {
             for runner in &mut runners {
+                if inner.is_empty() {
+                    runner.begin()?;
+                }
                 runner.journal.save_status(&mut writer).await?;
             }
             writer.commit().await?;
@@ -152,14 +155,21 @@ impl Runner {
         })
     }
 
-    async fn work(&mut self) -> Result<Ending> {
-        let mut writer = self.engine.store.write(Durability::Process).await?;
-        if self.journal.is_asked_to_stop(&mut writer).await? {
-            return Ok(Ending::Cancelled);
-        }
+    fn begin(&mut self) -> Result<()> {
         self.journal.advance(RunStatus::InProgress)?;
         self.journal.tell(EventKind::AgentUpdated { agent: self.spec.name.clone() });
-        self.journal.commit_status(writer).await?;
+        Ok(())
+    }
+
+    async fn work(&mut self) -> Result<Ending> {
+        if self.journal.run.status == RunStatus::Queued {
+            let mut writer = self.engine.store.write(Durability::Process).await?;
+            if self.journal.is_asked_to_stop(&mut writer).await? {
+                return Ok(Ending::Cancelled);
+            }
+            self.begin()?;
+            self.journal.commit_status(writer).await?;
+        }
 
         let (mut model, mut paused) = (self.take_up().await?, false);
         loop {

@@ -131,16 +131,33 @@ impl Recording {
 
     /// Writes the batch, and gives the journal its events.
     pub async fn save_batch(&mut self, writer: &mut Writer, journal: &mut Journal) -> Result<()> {
+        if !self.batch.is_empty() {
+            if self.store(writer, journal).await? {
+                writer.save_step(&journal.run.id, &self.step).await?;
+            }
+            writer.append_deltas(&self.message.id, &self.batch).await?;
+        }
+        self.take_batch(journal);
+        Ok(())
+    }
+
+    /// The last batch needs no row of its own, since [`Recording::end`] stores the message whole.
+    pub async fn fold_batch(&mut self, writer: &mut Writer, journal: &mut Journal) -> Result<()> {
+        if !self.batch.is_empty() {
+            self.store(writer, journal).await?;
+        }
+        self.take_batch(journal);
+        Ok(())
+    }
+
+    fn take_batch(&mut self, journal: &mut Journal) {
         match journal.engine.host {
             Host::Window => journal.engine.keep_raw(&journal.run.id, self.raw.drain(..)),
             Host::Terminal { .. } => self.raw.drain(..).for_each(|data| journal.tell(EventKind::RawResponse { data })),
         }
-        if self.batch.is_empty() {
-            return Ok(());
+        if !self.batch.is_empty() {
+            self.due = Instant::now() + BATCH_INTERVAL;
         }
-        self.due = Instant::now() + BATCH_INTERVAL;
-        self.store(writer, journal).await?;
-        writer.append_deltas(&self.message.id, &self.batch).await?;
         for delta in self.batch.drain(..) {
             let Some(part) = delta.apply(&mut self.message.parts) else { continue };
             let message_id = self.message.id.clone();
@@ -156,19 +173,18 @@ impl Recording {
                 Delta::CallArguments { .. } | Delta::CallOutput { .. } => continue,
             });
         }
-        Ok(())
     }
 
-    /// Gives the message its row, if it has none yet.
-    pub async fn store(&mut self, writer: &mut Writer, journal: &mut Journal) -> Result<()> {
-        if !std::mem::replace(&mut self.is_stored, true) {
+    /// Gives the message its row, if it has none yet, and returns whether it did. The step then has to be saved.
+    pub async fn store(&mut self, writer: &mut Writer, journal: &mut Journal) -> Result<bool> {
+        let is_new = !std::mem::replace(&mut self.is_stored, true);
+        if is_new {
             self.message.created_at = Timestamp::now();
             self.step.message_id = Some(self.message.id.clone());
             writer.append_message(journal.run.branch, &mut self.message).await?;
-            writer.save_step(&journal.run.id, &self.step).await?;
             journal.tell(EventKind::MessageStarted { message_id: self.message.id.clone() });
         }
-        Ok(())
+        Ok(is_new)
     }
 
     /// Stores the message whole, and ends its step.

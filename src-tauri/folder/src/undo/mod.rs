@@ -50,6 +50,24 @@ impl Undo {
         let limits = Limits { file: 500_000_000, folder: 2_000_000_000, entries: 250_000, history: 2_000_000_000 };
         Self { dir: dir.into(), limits }
     }
+
+    /// Drops the copy of the content with this BLAKE3 hash. A run that needs it counts that file as lost.
+    /// It stays if a run has changed any folder but this one, where it may be the way back to the user's own file.
+    pub fn forget(&self, hash: &str, folder: &crate::Folder) -> Result<(), String> {
+        let forgetting = || {
+            let hash = blake3::Hash::from_hex(hash).map_err(io::Error::other)?.into();
+            let Some(store) = store::Store::open(self)? else { return Ok(()) };
+            if store.records()?.iter().any(|record| !record.is_of(folder)) {
+                return Ok(());
+            }
+            // After a crash, two packs can have it.
+            while store.packs()?.has(&hash) {
+                store.packs()?.forget(&hash)?;
+            }
+            io::Result::Ok(())
+        };
+        forgetting().map_err(|error| format!("The copy that was kept for undo cannot be removed: {error}."))
+    }
 }
 
 fn cannot_record(error: io::Error) -> String {

@@ -76,13 +76,26 @@ impl Packs {
 
     /// Rewrites the packs of which at most half is `needed`, and the small ones once they are many.
     pub fn tidy(self, needed: &HashSet<Hash>) -> io::Result<()> {
-        let mut kept: Vec<_> =
-            self.places.iter().filter(|(hash, _)| needed.contains(*hash)).map(|(_, at)| *at).collect();
+        let kept = self.places_of(|hash| needed.contains(hash));
         let mut used = vec![0; self.packs.len()];
         // An empty file's copy is needed too.
         kept.iter().for_each(|place| used[place.pack] += place.length.max(1));
         let merges = self.packs.iter().filter(|(_, size)| *size < SMALL_PACK).count() > MOST_SMALL_PACKS;
         let goes = |pack: usize| used[pack] * 2 <= self.packs[pack].1 || (merges && self.packs[pack].1 < SMALL_PACK);
+        self.rewrite(kept, goes)
+    }
+
+    /// Rewrites the pack that has this copy, without it.
+    pub fn forget(self, unwanted: &Hash) -> io::Result<()> {
+        let holder = self.places.get(unwanted).map(|place| place.pack);
+        self.rewrite(self.places_of(|hash| hash != unwanted), |pack| Some(pack) == holder)
+    }
+
+    fn places_of(&self, is_wanted: impl Fn(&Hash) -> bool) -> Vec<Place> {
+        self.places.iter().filter(|(hash, _)| is_wanted(hash)).map(|(_, place)| *place).collect()
+    }
+
+    fn rewrite(&self, mut kept: Vec<Place>, goes: impl Fn(usize) -> bool) -> io::Result<()> {
         kept.retain(|place| goes(place.pack));
         kept.sort();
         let mut writer = self.writer()?;

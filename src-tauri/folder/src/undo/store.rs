@@ -121,8 +121,8 @@ impl Store {
         }
     }
 
-    /// Drops the copies that nothing needs, and those of the oldest runs beyond the limit.
-    pub fn tidy(&self) -> io::Result<()> {
+    /// But for damaged ones.
+    pub fn records(&self) -> io::Result<Vec<Record>> {
         let mut records = Vec::new();
         for key in names(&self.runs)? {
             match self.record(&key) {
@@ -130,6 +130,12 @@ impl Store {
                 record => records.extend(record?),
             }
         }
+        Ok(records)
+    }
+
+    /// Drops the copies that nothing needs, and those of the oldest runs beyond the limit.
+    pub fn tidy(&self) -> io::Result<()> {
+        let mut records = self.records()?;
         records.sort_by_key(|record| Reverse(record.began));
         let mut needed: HashSet<_> = self.latest().hashes().collect();
         let mut history = 0;

@@ -100,8 +100,11 @@ pub async fn select(reader: &mut Reader, branch: BranchKey, bounds: &Bounds) -> 
         })
         .await?;
     }
-    let first = reader.messages(branch, 0..1, Detail::Neutral).await?.pop();
-    let opening = match first.filter(|first| first.counts() && bounds.most_messages.is_none()) {
+    let first = match bounds.most_messages {
+        None => reader.messages(branch, 0..1, Detail::Neutral).await?.pop(),
+        Some(_) => None,
+    };
+    let opening = match first.filter(Message::counts) {
         Some(first) => Some(as_sent(reader, first, shares).await?),
         None => None,
     };
