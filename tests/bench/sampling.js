@@ -7,8 +7,10 @@ export const median = (values) => percentile(values, 50);
 
 /** The median of numbers, or of each field of objects. */
 function medianOf(samples) {
-  if (typeof samples[0] === "number") return median(samples);
-  return Object.fromEntries(Object.keys(samples[0]).map((key) => [key, median(samples.map((sample) => sample[key]))]));
+  if (typeof samples[0] !== "object") return median(samples);
+  return Object.fromEntries(
+    Object.keys(samples[0]).map((key) => [key, medianOf(samples.map((sample) => sample[key]))]),
+  );
 }
 
 /**

@@ -14,6 +14,7 @@ export function undoOnKey(event: KeyboardEvent): void {
 /** WebKit keeps every key ever typed, and the page that it was typed in, until some frame closes. */
 export function forgetTyping(): void {
   if (!document.queryCommandEnabled("undo") && !document.queryCommandEnabled("redo")) return;
-  const frame = Object.assign(document.createElement("iframe"), { hidden: true });
+  // The page's policy refuses this address. Of a frame that may load, the host would keep a record in turn.
+  const frame = Object.assign(document.createElement("iframe"), { hidden: true, src: "data:," });
   document.body.appendChild(frame).remove();
 }

@@ -1,6 +1,7 @@
 // A topic has a `unit`, a usual and a tenfold size, and `measure`, which returns `{ ms, gap, grows }` for each work.
 
 import { atMost, within } from "../report.js";
+import { medians } from "../sampling.js";
 import * as answers from "./wide/answers.js";
 import * as documents from "./wide/documents.js";
 import * as edits from "./wide/edits.js";
@@ -19,7 +20,10 @@ const FLAT = { text: "at most 1.5 × and a frame", holds: (figure, base) => figu
 const UNBLOCKED = within(100);
 
 async function rowsOf(part, { unit, sizes, measure }) {
-  const [usual, large] = [await measure(part, sizes[0]), await measure(part, sizes[1])];
+  const [usual, large] = await medians(
+    { repeats: 3 },
+    sizes.map((size) => () => measure(part, size)),
+  );
   const [few, many] = sizes.map((size) => size.toLocaleString("en"));
   return Object.entries(large).flatMap(([name, { ms, gap, grows }]) => {
     const target = grows ? GROWING : FLAT;
