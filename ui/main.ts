@@ -11,11 +11,11 @@ import { failureOf } from "./api/call";
 import type { Start } from "./api/types";
 import { listenForUpdates, onUpdate } from "./api/updates";
 import App from "./app/App.svelte";
+import { later } from "./app/later.svelte";
 import { navigation } from "./app/navigation.svelte";
 import { preferences } from "./app/preferences.svelte";
 import { setup } from "./app/setup.svelte";
 import StartFailure from "./app/StartFailure.svelte";
-import { firstFrame, painted } from "./kit/pace.svelte";
 import { toasts } from "./kit/toasts.svelte";
 
 /** The host asks for it before this script has loaded. */
@@ -32,23 +32,22 @@ onUpdate(
     toasts.fail(update.event.error),
 );
 
-try {
-  const listening = listenForUpdates();
-  // Without the fonts, the first screen would be laid out twice, and once in fonts that have to be searched for.
-  const fonts = ["Inter Variable", "JetBrains Mono Variable"].map((name) => document.fonts.load(`1em "${name}"`));
+/** The first screen was read before the page listened for updates. */
+function catchUp(): void {
+  void setup.refresh();
+  if (navigation.place.page === "thread") void navigation.place.open.refresh();
+}
 
-  const [start] = await Promise.all([starting, listening, Promise.allSettled(fonts)]);
+try {
+  // Without its fonts, a screen would be laid out twice, and once in fonts that have to be searched for.
+  const font = (name: string) => document.fonts.load(`1em "${name} Variable"`).catch(() => []);
+  const [start] = await Promise.all([starting, font("Inter")]);
   setup.start(start.setup, start.home);
   preferences.start(start.preferences);
   navigation.start(start);
   mount(App, { target: document.body });
-  await painted();
-  firstFrame.isPainted = true;
-  // It was read before the page listened for updates.
-  void setup.refresh();
-  await painted();
-  // For the benchmark, which cannot look in time.
-  performance.mark("lists painted");
+  if (setup.isFirstRun) void later.loadPages();
+  void later.load(Promise.all([listenForUpdates(), font("JetBrains Mono")])).then(catchUp);
 } catch (error) {
   mount(StartFailure, { target: document.body, props: { failure: failureOf(error) } });
 }

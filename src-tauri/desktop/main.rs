@@ -1,6 +1,8 @@
 //! The window: it presents the engine, and decides nothing.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod attention;
 mod clipboard;
 mod commands;
@@ -65,6 +67,8 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::share_heaps();
     let home = Home::locate()?;
     home.log_panics();
     // The window has to open in a home that takes no files too, to say so.

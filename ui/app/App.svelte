@@ -7,10 +7,10 @@
   import { overlay } from "../kit/overlay.svelte";
   import { painted } from "../kit/pace.svelte";
   import { forgetTyping, undoOnKey } from "../kit/typing-history";
-  import Palette from "../search/Palette.svelte";
   import Sidebar from "../sidebar/Sidebar.svelte";
   import NewThread from "../thread/NewThread.svelte";
   import ThreadPage from "../thread/ThreadPage.svelte";
+  import { later } from "./later.svelte";
   import { navigation } from "./navigation.svelte";
   import { preferences } from "./preferences.svelte";
   import { setup } from "./setup.svelte";
@@ -18,20 +18,14 @@
 
   const place = $derived(navigation.place);
 
-  // Start-up does not wait for the pages that it does not show.
-  let Pages = $state.raw<typeof import("./Pages.svelte").default>();
-  void (setup.isFirstRun ? Promise.resolve() : painted()).then(
-    async () => (Pages = (await import("./Pages.svelte")).default),
-  );
-
   $effect(() => {
     void place;
     return () => void painted().then(forgetTyping);
   });
 
   const shortcuts: Record<string, () => void> = {
-    k: () => overlay.show(Palette, {}),
-    f: () => (place.page === "thread" ? place.open.finding++ : overlay.show(Palette, {})),
+    k: () => void later.showPalette(),
+    f: () => (place.page === "thread" ? place.open.finding++ : void later.showPalette()),
     n: () => navigation.go({ page: "new" }),
     ",": () => navigation.go({ page: "settings" }),
     "+": () => preferences.stepZoom(1),
@@ -86,7 +80,7 @@
         <ThreadPage open={place.open} />
       {/key}
     {:else if place.page !== "new" || setup.isFirstRun}
-      {#if Pages}<Pages {place} />{/if}
+      {#if later.Pages}<later.Pages {place} />{/if}
     {:else}
       {#key place}
         <NewThread {...place.page === "new" ? place : {}} />

@@ -20,6 +20,3 @@ export function gradually<T>(all: () => T[], step: number): () => T[] {
   });
   return () => all().slice(0, count);
 }
-
-/** The page's first frame leaves out its lists, so that the composer takes keys sooner. They follow in the next. */
-export const firstFrame = $state({ isPainted: false });

@@ -6,14 +6,11 @@
   import Settings from "@lucide/svelte/icons/settings";
   import SquarePen from "@lucide/svelte/icons/square-pen";
   import Wrench from "@lucide/svelte/icons/wrench";
+  import { later } from "../app/later.svelte";
   import { navigation, type Place } from "../app/navigation.svelte";
   import { setup } from "../app/setup.svelte";
   import Jobs from "../history/Jobs.svelte";
   import { MODIFIER } from "../kit/keys";
-  import { overlay } from "../kit/overlay.svelte";
-  import { firstFrame } from "../kit/pace.svelte";
-  import Palette from "../search/Palette.svelte";
-  import ThreadList from "./ThreadList.svelte";
 
   const project = $derived(navigation.place.page === "project" ? navigation.place.id : null);
   const current = (page: Place["page"]) => (navigation.place.page === page ? "page" : undefined);
@@ -29,7 +26,7 @@
       <span class="grow">New thread</span>
       <kbd class="muted" aria-hidden="true">{MODIFIER} N</kbd>
     </button>
-    <button class="item" onclick={() => overlay.show(Palette, {})}>
+    <button class="item" onclick={() => later.showPalette()}>
       <Search size={16} /><span class="grow">Search</span><kbd class="muted" aria-hidden="true">{MODIFIER} K</kbd>
     </button>
   </div>
@@ -46,7 +43,7 @@
       {/each}
     </section>
   {/if}
-  {#if firstFrame.isPainted}<ThreadList />{:else}<div class="grow"></div>{/if}
+  {#if later.parts}<later.parts.ThreadList />{:else}<div class="grow"></div>{/if}
   <div class="fixed">
     <Jobs />
     <button

@@ -3,17 +3,16 @@
   import { MediaQuery } from "svelte/reactivity";
   import { call } from "../api/call";
   import type { Recipient } from "../api/types";
+  import { later } from "../app/later.svelte";
   import { navigation } from "../app/navigation.svelte";
   import PageHeader from "../app/PageHeader.svelte";
   import Composer from "../composer/Composer.svelte";
   import Queue from "../composer/Queue.svelte";
   import Drawer from "../kit/Drawer.svelte";
-  import { firstFrame } from "../kit/pace.svelte";
   import Problem from "../kit/Problem.svelte";
-  import RunPanel from "../runs/RunPanel.svelte";
-  import FindBar from "../search/FindBar.svelte";
+
   import { restore } from "./actions";
-  import MessageList from "./MessageList.svelte";
+  import type MessageList from "./MessageList.svelte";
   import type { OpenThread } from "./open.svelte";
   import ThreadHeader from "./ThreadHeader.svelte";
 
@@ -55,8 +54,9 @@
     </div>
   {/if}
   {#if snapshot && thread && !isGone}
-    {#if open.finding}<FindBar {open} />{/if}
-    {#if firstFrame.isPainted}<MessageList bind:this={list} {open} {snapshot} />{:else}<div class="grow"></div>{/if}
+    {#if later.parts}
+      {#if open.finding}<later.parts.FindBar {open} />{/if}
+      <later.parts.MessageList bind:this={list} {open} {snapshot} />{:else}<div class="grow"></div>{/if}
     {#if thread.trashed_at}
       <p class="trouble column row">
         <span class="grow muted">This thread is in the trash.</span>
@@ -77,7 +77,8 @@
     <p class="trouble column muted" role="status">Opening the thread…</p>
   {/if}
 </div>
-{#if open.inspected && !isGone}
+{#if open.inspected && !isGone && later.parts}
+  {const { RunPanel } = later.parts}
   {const id = $derived(open.inspected === "latest" ? snapshot?.last_run?.id : open.inspected)}
   {#snippet panel(onclose: () => void)}{#key id}<RunPanel {id} {onclose} />{/key}{/snippet}
   {#if isNarrow.current}

@@ -58,15 +58,11 @@ export class OpenThread {
   /** How many messages to ask for: about as many as were of use last time. */
   #stride = PAGE / 2;
 
-  /** `opened` was read before the page listened for updates. */
   constructor(id: ThreadId, target?: Target, opened?: Opened | null) {
     this.id = id;
     this.close = onUpdate((update) => this.#concerns(update) && this.#keepUp());
     this.draft = new Draft(id, opened?.draft);
-    if (opened) {
-      this.#showNewest(opened.snapshot);
-      void painted().then(this.refresh);
-    }
+    if (opened) this.#showNewest(opened.snapshot);
     this.loaded = Promise.allSettled([this.showEnd(), target && this.aimAt(target), this.draft.loaded]);
   }
 

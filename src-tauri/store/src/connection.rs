@@ -15,6 +15,9 @@ use crate::{Backups, migrate, recovery, scrub};
 /// A busy writer delays; it must never fail a run. This is the longest wait that SQLite takes.
 const PATIENCE: Duration = Duration::from_millis(i32::MAX as u64);
 
+/// In KiB. Every write empties a reader's cache, and the system keeps the file's pages anyway.
+const READER_CACHE: &str = "-600";
+
 /// `SQLITE_BUSY`, and its forms for a recovery and a stale snapshot.
 const BUSY: [&str; 3] = ["5", "261", "517"];
 
@@ -101,7 +104,7 @@ impl Store {
         let readers = pool(2)
             .after_connect(|reader, _| Box::pin(async { reader.execute("BEGIN").await.map(drop) }))
             .after_release(|reader, _| Box::pin(async { reader.execute("ROLLBACK; BEGIN").await.map(|_| true) }))
-            .connect_lazy_with(options.pragma("query_only", "ON"));
+            .connect_lazy_with(options.pragma("query_only", "ON").pragma("cache_size", READER_CACHE));
         Ok(Self { writer, readers, file: file.into(), in_use: None })
     }
 
