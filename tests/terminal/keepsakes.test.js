@@ -63,6 +63,8 @@ test("a file that names what is not here says so, and one that is not an agent i
     plain: "Just text",
     newer: "---\nbobbin: 2\nname: X\n---\n",
     broken: "---\nname: [\n---\n",
+    doubled: "---\n---\nname: X\n---\n",
+    pasted: "---\nname: X\nmodel:\u00a0m\n---\n",
   });
   assert.match(
     (await computer.run(["agent", "import", `${path}/odd`])).stderr,
@@ -72,6 +74,8 @@ test("a file that names what is not here says so, and one that is not an agent i
     ["plain", /front matter/],
     ["newer", /newer Bobbin/],
     ["broken", /not valid YAML/],
+    ["doubled", /doubled/],
+    ["pasted", /Line 3 has a no-break space/],
   ])
     assert.match(await refusal(computer, ["agent", "import", `${path}/${name}`]), why);
 });

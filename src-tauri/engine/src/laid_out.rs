@@ -1,18 +1,14 @@
 //! The copies of attachments in a thread's private folder, where tools read them.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::io::ErrorKind;
+use std::path::PathBuf;
 
 use bobbin_domain::{Attachment, Result, RunId, Thread, ThreadId, safe_file_name, same_name};
 use bobbin_folder::Folder;
 
 use crate::Engine;
 use crate::blocking::off_thread;
-
-fn hash_of(file: &Path) -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(File::open(file)?)?.finalize().to_string())
-}
 
 impl Engine {
     /// A file that is there already is left alone.
@@ -37,7 +33,7 @@ impl Engine {
             let name = namesake.map_or(on_disk, |added| added.name.clone());
             let size = entry.metadata().ok().filter(fs::Metadata::is_file).map(|file| file.len());
             let may_be_same = added.iter().any(|added| size == Some(added.bytes));
-            let file = may_be_same.then(|| hash_of(&entry.path()).ok()).flatten();
+            let file = may_be_same.then(|| bobbin_folder::hash_of(&entry.path()).ok()).flatten();
             Attachment { name, file, media_type: String::new(), bytes: 0 }
         };
         off_thread(move || Ok(fs::read_dir(folder).into_iter().flatten().flatten().map(describe).collect())).await

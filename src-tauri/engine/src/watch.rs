@@ -12,8 +12,6 @@ use crate::{Engine, Host, Notice};
 
 const BUSY_POLL: Duration = Duration::from_millis(80);
 
-/// Between two looks, or an import in another process would have the window reload without pause.
-const REST: Duration = Duration::from_millis(400);
 /// For what changes with time alone: approvals expire, and the trash empties.
 const HOUSEKEEPING: Duration = Duration::from_secs(600);
 /// After the window opens, before it makes the day's backup.
@@ -48,20 +46,15 @@ impl Engine {
 
     async fn watch(self, mut stirs: Stirs, mut version: i64, mut busy: bool) {
         let mut changes = self.changes.subscribe();
-        let mut is_unfinished = false;
-        let (mut last_recovery, mut rested) = (Instant::now(), Instant::now());
+
+        let mut last_recovery = Instant::now();
         loop {
             if !busy {
-                let stirring = async {
-                    tokio::time::sleep_until(rested).await;
-                    is_unfinished || stirs.next().await
-                };
                 tokio::select! {
                     _ = changes.changed() => busy = true,
-                    is_told = stirring => is_unfinished = is_told && self.store.is_being_written().await,
+                    () = stirs.next(&self.store) => {}
                     () = tokio::time::sleep(HOUSEKEEPING) => {}
                 }
-                rested = Instant::now() + REST;
             }
             if busy {
                 tokio::time::sleep(BUSY_POLL).await;

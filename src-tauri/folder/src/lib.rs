@@ -18,4 +18,4 @@ pub use choice::check_choice;
 pub use edit::Edit;
 pub use folder::{Folder, Reading};
 pub use read::page_of;
-pub use undo::{Conflicts, Restored, Reversal, Undo, Watch};
+pub use undo::{Conflicts, Restored, Reversal, Undo, Watch, hash_of};

@@ -55,7 +55,7 @@ async fn erase_in(file: &Path, ids: &[String], messages: &[(String, String)]) ->
         sqlx::query(BEGIN).bind(Json(ids)).execute(writer.db()).await.stored()?;
         writer.commit().await?;
         backup.erase_rows(&backup.erasures().await?).await?;
-        sqlx::query("DELETE FROM erasures").execute(&backup.writer).await.map(drop).stored()
+        sqlx::query("DELETE FROM erasures").execute(&mut *backup.writing().await?).await.map(drop).stored()
     };
     let erased = erasing.await;
     backup.close().await;

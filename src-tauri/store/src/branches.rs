@@ -8,6 +8,7 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
 
 use crate::columns::{Columns, Stored, not_found};
+use crate::deferred::values;
 use crate::{Reader, Writer};
 
 /// The segments of branch `?1` that reach depth `?2`, each with the depth at which the path leaves it.
@@ -208,21 +209,13 @@ impl Writer {
     }
 
     pub async fn show_branch(&mut self, branch: BranchKey) -> Result<()> {
-        sqlx::query(
-            "UPDATE threads SET branch = ?1, comparing = NULL WHERE id = (SELECT thread_id FROM branches WHERE key = ?1);
+        self.defer("UPDATE threads SET branch = ?1, comparing = NULL WHERE id = (SELECT thread_id FROM branches WHERE key = ?1);
              UPDATE branches SET shown = max(shown, coalesce(
                  (SELECT max(shown) + 1 FROM branches AS other WHERE other.thread_id = branches.thread_id AND key != ?1), 0
-             )) WHERE key = ?1",
-        )
-        .bind(branch.0)
-        .execute(self.db())
-        .await
-        .map(drop)
-        .stored()
+             )) WHERE key = ?1", values![branch.0]).await
     }
 
     pub async fn save_context_view(&mut self, branch: BranchKey, view: &ContextView) -> Result<()> {
-        let query = sqlx::query("UPDATE branches SET context_view = ? WHERE key = ?").bind(Json(view)).bind(branch.0);
-        query.execute(self.db()).await.map(drop).stored()
+        self.defer("UPDATE branches SET context_view = ? WHERE key = ?", values![Json(view), branch.0]).await
     }
 }

@@ -12,24 +12,26 @@ pub trait Stored<T> {
 
 impl<T> Stored<T> for sqlx::Result<T> {
     fn stored(self) -> Result<T> {
-        self.map_err(|error| {
-            let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
-            // The low byte is SQLite's primary result code.
-            let advice = match code.map(|code| code & 0xff) {
-                // The other is the failure to grow the log's index.
-                Some(primary) if primary == 13 || code == Some(4874) => {
-                    "The disk is full, so Bobbin cannot save. Free some space and try again."
-                }
-                None if matches!(error, sqlx::Error::ColumnDecode { .. }) => {
-                    "A record in the history is damaged. The rest is whole."
-                }
-                Some(3 | 8 | 14) => "Bobbin may not write to its data folder. Check the folder's permissions.",
-                Some(11 | 26) => return crate::recovery::damaged().with_detail(error),
-                _ => "Bobbin could not read or save its history. Check the disk and its free space, and try again.",
-            };
-            Error::new(ErrorCode::Storage, advice).with_detail(error)
-        })
+        self.map_err(|error| explained(&error))
     }
+}
+
+pub fn explained(error: &sqlx::Error) -> Error {
+    let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
+    // The low byte is SQLite's primary result code.
+    let advice = match code.map(|code| code & 0xff) {
+        // The other is the failure to grow the log's index.
+        Some(primary) if primary == 13 || code == Some(4874) => {
+            "The disk is full, so Bobbin cannot save. Free some space and try again."
+        }
+        None if matches!(error, sqlx::Error::ColumnDecode { .. }) => {
+            "A record in the history is damaged. The rest is whole."
+        }
+        Some(3 | 8 | 14) => "Bobbin may not write to its data folder. Check the folder's permissions.",
+        Some(11 | 26) => return crate::recovery::damaged().with_detail(error),
+        _ => "Bobbin could not read or save its history. Check the disk and its free space, and try again.",
+    };
+    Error::new(ErrorCode::Storage, advice).with_detail(error)
 }
 
 impl<T> Stored<T> for std::io::Result<T> {

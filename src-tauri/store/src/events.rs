@@ -2,6 +2,7 @@ use bobbin_domain::{LoggedEvent, Result, RunId};
 use sqlx::types::Json;
 
 use crate::columns::{Columns, Stored};
+use crate::deferred::values;
 use crate::{Reader, Writer};
 
 impl Reader {
@@ -16,7 +17,6 @@ impl Reader {
 impl Writer {
     pub async fn log_events(&mut self, run: &RunId, events: &[LoggedEvent]) -> Result<()> {
         let Some(first) = events.first() else { return Ok(()) };
-        let query = sqlx::query("REPLACE INTO events VALUES (?, ?, ?)").bind(run.as_str()).bind(first.seq as i64);
-        query.bind(Json(events)).execute(self.db()).await.map(drop).stored()
+        self.defer("REPLACE INTO events VALUES (?, ?, ?)", values![run.as_str(), first.seq as i64, Json(events)]).await
     }
 }

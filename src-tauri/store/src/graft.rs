@@ -5,6 +5,7 @@ use sqlx::types::Json;
 
 use crate::Writer;
 use crate::columns::Stored;
+use crate::deferred::values;
 
 /// What a line of messages grows from.
 #[derive(Clone, Debug, Default)]
@@ -36,8 +37,8 @@ impl Writer {
         };
         let branch = self.branch_for(thread, &stem).await?;
         if let Some((shown, context)) = stem.branch {
-            let query = sqlx::query("UPDATE branches SET shown = ?, context_view = ? WHERE key = ?");
-            query.bind(shown).bind(context.map(Json)).bind(branch.0).execute(self.db()).await.stored()?;
+            let values = values![shown, context.map(Json), branch.0];
+            self.defer("UPDATE branches SET shown = ?, context_view = ? WHERE key = ?", values).await?;
         }
         self.insert_messages(branch, new, None).await?;
         for message in new {

@@ -8,6 +8,7 @@ use sqlx::types::Json;
 
 use crate::branches::with_path;
 use crate::columns::{Columns, Stored, not_found};
+use crate::deferred::values;
 use crate::packed::{self, packed};
 use crate::{Reader, Writer};
 
@@ -137,17 +138,17 @@ impl Reader {
 impl Writer {
     /// Adds the message to the end of the branch, sets its depth, and marks the thread as changed.
     pub async fn append_message(&mut self, branch: BranchKey, message: &mut Message) -> Result<()> {
-        message.depth = self.insert_messages(branch, std::slice::from_ref(message), Some(message.created_at)).await?;
+        self.insert_messages(branch, std::slice::from_ref(message), Some(message.created_at)).await?;
+        message.depth = self.length(branch).await? - 1;
         Ok(())
     }
 
-    /// Returns the depth of the first.
     pub(crate) async fn insert_messages(
         &mut self,
         branch: BranchKey,
         messages: &[Message],
         changed_at: Option<Timestamp>,
-    ) -> Result<u32> {
+    ) -> Result<()> {
         let rows: Vec<_> = (messages.iter())
             .map(|m| {
                 (
@@ -165,7 +166,7 @@ impl Writer {
                 )
             })
             .collect();
-        let depths: Vec<u32> = sqlx::query_scalar(
+        self.defer(
             "INSERT INTO messages
                  (key, branch, depth, id, role, status, run_id, author, spend, reasoning_ms, created_at, parts, native)
              SELECT new.key + coalesce(
@@ -176,39 +177,29 @@ impl Writer {
              FROM branches, jsonb_each(?2) AS new WHERE branches.key = ?1;
              UPDATE threads SET updated_at = ?4
              WHERE ?4 IS NOT NULL AND id = (SELECT thread_id FROM branches WHERE key = ?1);
-             UPDATE branches SET end_depth = end_depth + ?3 WHERE key = ?1 RETURNING end_depth - ?3",
-    )
-    .bind(branch.0)
-    .bind(Json(rows))
-    .bind(messages.len() as i64)
-    .bind(changed_at.map(|time| time.0))
-    .fetch_all(self.db())
-    .await
-    .stored()?;
-        depths.first().copied().ok_or_else(|| not_found("branch", branch.0))
+             UPDATE branches SET end_depth = end_depth + ?3 WHERE key = ?1",
+ values![branch.0, Json(rows), messages.len() as i64, changed_at.map(|time| time.0)]).await
     }
 
     /// Lengthens a message in progress without rewriting it.
     pub async fn append_deltas(&mut self, message: &MessageId, batch: &[Delta]) -> Result<()> {
-        let query = sqlx::query("INSERT INTO deltas (message_id, batch) VALUES (?, ?)");
-        query.bind(message.as_str()).bind(Json(batch)).execute(self.db()).await.map(drop).stored()
+        self.defer("INSERT INTO deltas (message_id, batch) VALUES (?, ?)", values![message.as_str(), Json(batch)]).await
     }
 
     /// Stores the message whole, in place of its deltas.
     pub async fn save_message(&mut self, message: &Message) -> Result<()> {
-        sqlx::query(
+        self.defer(
             "UPDATE messages SET status = ?2, parts = ?3, spend = ?4, reasoning_ms = ?5, native = ?6 WHERE id = ?1;
              DELETE FROM deltas WHERE message_id = ?1",
+            values![
+                message.id.as_str(),
+                word(&message.status),
+                Json(&message.parts),
+                message.spend.as_ref().map(Json),
+                message.reasoning_ms,
+                message.native.as_ref().map(Json)
+            ],
         )
-        .bind(message.id.as_str())
-        .bind(word(&message.status))
-        .bind(Json(&message.parts))
-        .bind(message.spend.as_ref().map(Json))
-        .bind(message.reasoning_ms)
-        .bind(message.native.as_ref().map(Json))
-        .execute(self.db())
         .await
-        .map(drop)
-        .stored()
     }
 }

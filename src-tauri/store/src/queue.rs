@@ -5,6 +5,7 @@ use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
 use crate::columns::{Columns, Stored};
+use crate::deferred::values;
 use crate::{Reader, Writer};
 
 /// The message that is next in its thread, and the process that will send it.
@@ -54,16 +55,12 @@ impl Reader {
 
 impl Writer {
     pub async fn save_draft(&mut self, thread: Option<&ThreadId>, text: &str) -> Result<()> {
-        sqlx::query(
+        self.defer(
             "DELETE FROM drafts WHERE thread_id IS ?1;
              INSERT INTO drafts SELECT ?1, ?2 WHERE ?2 != '' AND (?1 IS NULL OR ?1 IN (SELECT id FROM threads))",
+            values![thread.map(ThreadId::as_str), text],
         )
-        .bind(thread.map(ThreadId::as_str))
-        .bind(text)
-        .execute(self.db())
         .await
-        .map(drop)
-        .stored()
     }
 
     pub async fn enqueue(

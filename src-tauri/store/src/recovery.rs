@@ -60,14 +60,17 @@ async fn stage(database: &Path, from: Option<Timestamp>, fresh: &Path) -> Result
         fs::copy(backups.file(made_at), fresh).stored()?;
     }
     let store = Store::connect(fresh).await?;
-    let logged = sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&store.writer).await.stored();
+    let logged = sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&mut *store.writing().await?).await.stored();
     store.close().await;
     logged.and_then(|_| File::options().write(true).open(fresh).and_then(|file| file.sync_all()).stored())
 }
 
 pub(crate) async fn check(file: &Path) -> Result<()> {
     let store = Store::connect(file).await?;
-    let verdict = sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)").fetch_one(&store.writer).await.stored();
+    let verdict = sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)")
+        .fetch_one(&mut *store.writing().await?)
+        .await
+        .stored();
     store.close().await;
     if verdict? == "ok" { Ok(()) } else { Err(damaged()) }
 }

@@ -7,6 +7,7 @@ use fastcdc::v2020::FastCDC;
 use sqlx::types::Json;
 
 use crate::columns::Stored;
+use crate::deferred::values;
 use crate::{Reader, Writer};
 
 /// The smallest, usual and largest piece.
@@ -81,21 +82,14 @@ impl Writer {
             (start, lists) = (bytes.len(), lists + 1);
             bytes.extend(list.bytes());
         };
-        sqlx::query(
+        self.defer(
             "INSERT OR IGNORE INTO request_pieces (thread_id, hash, bytes)
              SELECT ?1, value ->> 0, substr(?4, value ->> 1, value ->> 2) FROM json_each(?3)
              WHERE NOT EXISTS (SELECT 1 FROM request_pieces WHERE thread_id = ?1 AND hash = value ->> 0);
              UPDATE steps SET request = ?5 WHERE id = ?2",
+            values![thread.as_str(), step.as_str(), Json(pieces), bytes, root],
         )
-        .bind(thread.as_str())
-        .bind(step.as_str())
-        .bind(Json(pieces))
-        .bind(bytes)
-        .bind(root)
-        .execute(self.db())
         .await
-        .map(drop)
-        .stored()
     }
 
     pub async fn save_request_root(&mut self, step: &StepId, root: &str) -> Result<()> {

@@ -4,6 +4,7 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
 
 use crate::columns::{Columns, Stored, not_found};
+use crate::deferred::values;
 use crate::{Reader, Writer};
 
 /// A damaged value must not take its thread with it.
@@ -114,52 +115,50 @@ impl Reader {
 
 impl Writer {
     pub async fn create_run(&mut self, run: &Run) -> Result<()> {
-        sqlx::query(
+        self.defer(
             "INSERT INTO runs (
                  id, thread_id, resumes, revision_id, author, model, status, owner, history, spend, branch, group_id,
                  consulted_by, overrides, budget
              ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            values![
+                run.id.as_str(),
+                run.thread_id.as_str(),
+                run.resumes.as_ref().map(RunId::as_str),
+                run.author.revision.as_str(),
+                Json(&run.author),
+                Json(&run.model),
+                word(&run.status),
+                run.owner.as_ref().map(|owner| owner.as_str()),
+                Json(&run.history),
+                Json(&run.spend),
+                run.branch.0,
+                run.group.as_str(),
+                run.consulted_by.as_ref().map(RunId::as_str),
+                Json(&run.overrides),
+                Json(run.budget)
+            ],
         )
-        .bind(run.id.as_str())
-        .bind(run.thread_id.as_str())
-        .bind(run.resumes.as_ref().map(RunId::as_str))
-        .bind(run.author.revision.as_str())
-        .bind(Json(&run.author))
-        .bind(Json(&run.model))
-        .bind(word(&run.status))
-        .bind(run.owner.as_ref().map(|owner| owner.as_str()))
-        .bind(Json(&run.history))
-        .bind(Json(&run.spend))
-        .bind(run.branch.0)
-        .bind(run.group.as_str())
-        .bind(run.consulted_by.as_ref().map(RunId::as_str))
-        .bind(Json(&run.overrides))
-        .bind(Json(run.budget))
-        .execute(self.db())
         .await
-        .map(drop)
-        .stored()
     }
 
     /// Stores the run's status and what goes with it. Read the run in the same transaction first:
     /// another process may have asked it to stop.
     pub async fn save_run_status(&mut self, run: &Run) -> Result<()> {
-        sqlx::query(
+        self.defer(
             "UPDATE runs SET status = ?2, owner = ?3, history = ?4, anchor = ?5, error = ?6, incomplete_reason = ?7,
                              seq = ?8 WHERE id = ?1",
+            values![
+                run.id.as_str(),
+                word(&run.status),
+                run.owner.as_ref().map(|owner| owner.as_str()),
+                Json(&run.history),
+                run.anchor.as_ref().map(MessageId::as_str),
+                run.error.as_ref().map(Json),
+                run.incomplete_reason.as_ref().map(word),
+                run.seq as i64
+            ],
         )
-        .bind(run.id.as_str())
-        .bind(word(&run.status))
-        .bind(run.owner.as_ref().map(|owner| owner.as_str()))
-        .bind(Json(&run.history))
-        .bind(run.anchor.as_ref().map(MessageId::as_str))
-        .bind(run.error.as_ref().map(Json))
-        .bind(run.incomplete_reason.as_ref().map(word))
-        .bind(run.seq as i64)
-        .execute(self.db())
         .await
-        .map(drop)
-        .stored()
     }
 
     pub async fn save_takeover(&mut self, run: &Run) -> Result<()> {

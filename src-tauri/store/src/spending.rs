@@ -2,7 +2,8 @@ use bobbin_domain::{Author, Result, Spend, ThreadId, Timestamp, Usage};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
-use crate::columns::Stored;
+use crate::columns::{Columns, Stored, not_found};
+use crate::deferred::values;
 use crate::{Reader, Writer};
 
 /// What one agent's calls to one model took on one day.
@@ -55,30 +56,31 @@ impl Writer {
 
     /// Adds a model call to its thread's total and to the day's, so that neither is ever summed from history.
     pub async fn add_spend(&mut self, thread: &ThreadId, author: &Author, spend: &Spend) -> Result<()> {
-        let mut total = self.thread(thread).await?.spend;
+        let query = sqlx::query("SELECT spend FROM threads WHERE id = ?").bind(thread.as_str());
+        let row = query.fetch_optional(self.db()).await.stored()?.ok_or_else(|| not_found("thread", thread))?;
+        let mut total: Spend = row.json("spend").unwrap_or_default();
         total.add(spend);
         let usage = spend.usage.unwrap_or_default();
         // A count that a server made up must not overflow the column.
         let tokens = |count: u64| u32::try_from(count).unwrap_or(u32::MAX);
-        sqlx::query(
+        self.defer(
             "UPDATE threads SET spend = ?2 WHERE id = ?1;
              INSERT INTO spending VALUES (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE
                  SET input = input + ?7, output = output + ?8, cost = coalesce(cost + ?9, cost, ?9),
                      unpriced_calls = unpriced_calls + ?10",
+            values![
+                thread.as_str(),
+                Json(total),
+                Timestamp::now().local("%Y-%m-%d"),
+                author.agent.as_str(),
+                author.provider.as_str(),
+                author.model.as_str(),
+                tokens(usage.input),
+                tokens(usage.output),
+                spend.cost,
+                spend.unpriced_calls
+            ],
         )
-        .bind(thread.as_str())
-        .bind(Json(total))
-        .bind(Timestamp::now().local("%Y-%m-%d"))
-        .bind(&author.agent)
-        .bind(&author.provider)
-        .bind(&author.model)
-        .bind(tokens(usage.input))
-        .bind(tokens(usage.output))
-        .bind(spend.cost)
-        .bind(spend.unpriced_calls)
-        .execute(self.db())
         .await
-        .map(drop)
-        .stored()
     }
 }

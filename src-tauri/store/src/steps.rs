@@ -3,6 +3,7 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
 
 use crate::columns::{Columns, Stored};
+use crate::deferred::values;
 use crate::{Reader, Writer};
 
 impl Reader {
@@ -32,39 +33,35 @@ impl Reader {
 
 impl Writer {
     pub async fn save_step(&mut self, run: &RunId, step: &Step) -> Result<()> {
-        sqlx::query(
+        self.defer(
             "INSERT INTO steps (id, run_id, kind, author, started_at,
                                 status, message_id, spend, error, first_token_at, ended_at, prompt)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
              ON CONFLICT DO UPDATE SET status = ?6, message_id = ?7, spend = ?8, error = ?9,
                                        first_token_at = ?10, ended_at = ?11",
+            values![
+                step.id.as_str(),
+                run.as_str(),
+                word(&step.kind),
+                Json(&step.author),
+                step.started_at.0,
+                word(&step.status),
+                step.message_id.as_ref().map(|id| id.as_str()),
+                step.spend.as_ref().map(Json),
+                step.error.as_ref().map(Json),
+                step.first_token_at.map(|at| at.0),
+                step.ended_at.map(|at| at.0),
+                step.prompt.map(Json)
+            ],
         )
-        .bind(step.id.as_str())
-        .bind(run.as_str())
-        .bind(word(&step.kind))
-        .bind(Json(&step.author))
-        .bind(step.started_at.0)
-        .bind(word(&step.status))
-        .bind(step.message_id.as_ref().map(|id| id.as_str()))
-        .bind(step.spend.as_ref().map(Json))
-        .bind(step.error.as_ref().map(Json))
-        .bind(step.first_token_at.map(|at| at.0))
-        .bind(step.ended_at.map(|at| at.0))
-        .bind(step.prompt.map(Json))
-        .execute(self.db())
         .await
-        .map(drop)
-        .stored()
     }
 
     pub async fn end_open_steps(&mut self, run: &RunId, status: StepStatus) -> Result<()> {
-        sqlx::query("UPDATE steps SET status = ?, ended_at = ? WHERE run_id = ? AND status = 'in_progress'")
-            .bind(word(&status))
-            .bind(Timestamp::now().0)
-            .bind(run.as_str())
-            .execute(self.db())
-            .await
-            .map(drop)
-            .stored()
+        self.defer(
+            "UPDATE steps SET status = ?, ended_at = ? WHERE run_id = ? AND status = 'in_progress'",
+            values![word(&status), Timestamp::now().0, run.as_str()],
+        )
+        .await
     }
 }

@@ -2,39 +2,55 @@
 
 use std::time::Duration;
 
+use sqlx::Connection;
+use tokio::time::{Instant, sleep, sleep_until};
+
 use crate::Store;
 use crate::connection::is_busy;
 
 /// Where the system does not tell.
 const POLL: Duration = Duration::from_millis(750);
 
+/// Between two stirs, or an import in another process would have the window reload without pause.
+const REST: Duration = Duration::from_millis(400);
+
 #[derive(Default)]
-pub struct Stirs(Option<system::Watch>);
+pub struct Stirs {
+    watch: Option<system::Watch>,
+    rested_at: Option<Instant>,
+    /// Whether the last write that was told of was still under way.
+    is_unfinished: bool,
+}
 
 impl Store {
     /// For a long-lived process: letting go of it takes the system some milliseconds.
     pub fn stirs(&self) -> Stirs {
         let mut log = self.file.as_os_str().to_owned();
         log.push("-wal");
-        Stirs(system::Watch::on(log.as_ref()))
+        Stirs { watch: system::Watch::on(log.as_ref()), ..Stirs::default() }
     }
 
     /// A write is told of as it begins, and shows only once it is committed.
-    pub async fn is_being_written(&self) -> bool {
-        self.writer.begin_with("BEGIN IMMEDIATE").await.is_err_and(|error| is_busy(&error))
+    async fn is_being_written(&self) -> bool {
+        let Ok(mut connection) = self.writing().await else { return false };
+        connection.begin_with("BEGIN IMMEDIATE").await.is_err_and(|error| is_busy(&error))
     }
 }
 
 impl Stirs {
-    /// Returns when something may have been written since the last call, and whether the system said so.
-    pub async fn next(&mut self) -> bool {
-        if let Some(watch) = &mut self.0
-            && watch.next().await.is_ok()
-        {
-            return true;
+    /// Returns when something may have been written since the last call.
+    pub async fn next(&mut self, store: &Store) {
+        let Some(watch) = &mut self.watch else { return sleep(POLL).await };
+        if let Some(rested_at) = self.rested_at {
+            sleep_until(rested_at).await;
         }
-        tokio::time::sleep(POLL).await;
-        false
+        if !self.is_unfinished && watch.next().await.is_err() {
+            self.watch = None;
+        }
+        // Already, in case this future is dropped.
+        self.is_unfinished = true;
+        self.is_unfinished = store.is_being_written().await;
+        self.rested_at = Some(Instant::now() + REST);
     }
 }
 

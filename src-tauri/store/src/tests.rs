@@ -137,7 +137,7 @@ async fn an_erase_that_was_only_begun_finishes_at_the_next_start_and_leaves_no_b
 #[tokio::test]
 async fn a_newer_database_is_refused_untouched() {
     let (home, store) = open().await;
-    sqlx::raw_sql("PRAGMA user_version = 999").execute(&store.writer).await.unwrap();
+    sqlx::raw_sql("PRAGMA user_version = 999").execute(&mut *store.writing().await.unwrap()).await.unwrap();
     store.close().await;
     let file = home.path().join("bobbin.db");
     let before = std::fs::read(&file).unwrap();
@@ -199,7 +199,66 @@ async fn erasing_leaves_no_copy_of_a_row_that_sqlite_once_moved() {
         store.finish_erasing(async |_| Ok(())).await.unwrap();
         assert!(!home_holds(&home, word.trim()), "{word}is left");
     }
-    let verdict: String = sqlx::query_scalar("PRAGMA integrity_check").fetch_one(&store.writer).await.unwrap();
+    let verdict: String =
+        sqlx::query_scalar("PRAGMA integrity_check").fetch_one(&mut *store.writing().await.unwrap()).await.unwrap();
     assert_eq!(verdict, "ok");
     assert!(home_holds(&home, &threads[0].1));
+}
+
+#[tokio::test]
+async fn a_deferred_write_that_fails_takes_its_transaction_along_even_if_the_error_is_ignored() {
+    let (_home, store) = open().await;
+    let mut writer = store.write_lazily(Durability::Process).await.unwrap();
+    let thread = thread_of(&mut writer, &["one"]).await;
+    writer.save_request(&ThreadId::generate(), &StepId::generate(), b"of no thread").await.unwrap();
+    assert!(writer.thread(&thread).await.is_err());
+    assert!(writer.thread(&thread).await.is_ok());
+    assert!(writer.commit().await.unwrap_err().detail.unwrap().contains("FOREIGN KEY"));
+
+    let mut writer = store.write(Durability::Process).await.unwrap();
+    assert_eq!(writer.thread(&thread).await.unwrap_err().code, ErrorCode::NotFound);
+}
+
+#[tokio::test]
+async fn a_part_that_fails_takes_back_its_own_deferred_writes_and_no_others() {
+    let (_home, store) = open().await;
+    let mut writer = store.write(Durability::Process).await.unwrap();
+    let thread = thread_of(&mut writer, &["one"]).await;
+    writer.save_draft(Some(&thread), "before").await.unwrap();
+    let failing_late = writer.apart(async |writer| {
+        writer.save_draft(Some(&thread), "within").await?;
+        writer.save_request(&ThreadId::generate(), &StepId::generate(), b"of no thread").await
+    });
+    assert!(failing_late.await.unwrap().is_err());
+    let giving_up = writer.apart(async |writer| {
+        writer.save_draft(Some(&thread), "within").await?;
+        Err::<(), _>(Error::invalid("No."))
+    });
+    assert_eq!(giving_up.await.unwrap().unwrap_err().advice, "No.");
+    writer.save_draft(None, "after? $1;").await.unwrap();
+    writer.commit().await.unwrap();
+
+    let mut reader = store.read().await.unwrap();
+    assert_eq!(reader.draft(Some(&thread)).await.unwrap(), "before");
+    assert_eq!(reader.draft(None).await.unwrap(), "after? $1;");
+}
+
+#[tokio::test]
+async fn a_lazy_write_waits_for_another_process_and_is_then_made_once() {
+    let (home, store) = open().await;
+    let other = Store::open(&home.path().join("bobbin.db")).await.unwrap();
+    let mut holder = other.write(Durability::Process).await.unwrap();
+    let thread = thread_of(&mut holder, &["one"]).await;
+    let branch = holder.thread(&thread).await.unwrap().branch;
+    let waiting = async {
+        let mut writer = store.write_lazily(Durability::Process).await.unwrap();
+        writer.append_message(branch, &mut Message::new(Role::User, "two")).await.unwrap();
+        writer.commit().await.unwrap();
+    };
+    let holding = async {
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        holder.commit().await.unwrap();
+    };
+    tokio::join!(waiting, holding);
+    assert_eq!(texts(&mut store.read().await.unwrap(), &thread, 0..9).await, ["one", "two"]);
 }

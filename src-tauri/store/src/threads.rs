@@ -6,6 +6,7 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::types::Json;
 
 use crate::columns::{Columns, Stored, not_found};
+use crate::deferred::values;
 use crate::{Reader, Writer};
 
 macro_rules! select_threads {
@@ -134,15 +135,11 @@ impl Writer {
 
     /// For a thread to which an import has added.
     pub async fn mark_merged(&mut self, id: &ThreadId, updated_at: Timestamp, spend: &Spend) -> Result<()> {
-        sqlx::query("UPDATE threads SET updated_at = max(updated_at, ?), kept_at = ?, spend = ? WHERE id = ?")
-            .bind(updated_at.0)
-            .bind(Timestamp::now().0)
-            .bind(Json(spend))
-            .bind(id.as_str())
-            .execute(self.db())
-            .await
-            .map(drop)
-            .stored()
+        self.defer(
+            "UPDATE threads SET updated_at = max(updated_at, ?), kept_at = ?, spend = ? WHERE id = ?",
+            values![updated_at.0, Timestamp::now().0, Json(spend), id.as_str()],
+        )
+        .await
     }
 
     pub async fn change_thread(&mut self, id: &ThreadId, change: &ThreadChange) -> Result<()> {

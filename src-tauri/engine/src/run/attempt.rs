@@ -109,7 +109,7 @@ impl Runner {
 
     pub(super) async fn record_request(&self, step: &Step, request: &Request) -> Result<()> {
         let run = &self.journal.run;
-        let mut writer = self.engine.store.write(Durability::Process).await?;
+        let mut writer = self.engine.store.write_lazily(Durability::Process).await?;
         writer.save_step(&run.id, step).await?;
         writer.save_request(&run.thread_id, &step.id, request.body()).await?;
         writer.commit().await
@@ -127,7 +127,7 @@ impl Runner {
             // An answer that has arrived whole is saved once, with its end. A flood cannot hold a batch back for long.
             let due = if next.is_some() { recording.due.max(waited_at) + GATHERING } else { recording.due };
             if recording.has_batch() && Instant::now() >= due {
-                let mut writer = self.engine.store.write(Durability::Process).await?;
+                let mut writer = self.engine.store.write_lazily(Durability::Process).await?;
                 recording.save_batch(&mut writer, &mut self.journal).await?;
                 self.journal.commit(writer).await?;
             }
@@ -168,7 +168,7 @@ impl Runner {
     async fn keep_image(&self, recording: &mut Recording, media_type: String, bytes: &[u8]) -> Result<()> {
         // A quarter, so that a handful of large pictures fit within an answer's limit.
         recording.count(bytes.len() / 4)?;
-        let mut writer = self.engine.store.write(Durability::Process).await?;
+        let mut writer = self.engine.store.write_lazily(Durability::Process).await?;
         let file = writer.save_file(&self.journal.run.thread_id, bytes).await?;
         writer.commit().await?;
         recording.push(Delta::Image(Image { file, media_type }))
@@ -183,7 +183,7 @@ impl Runner {
         close: &Close,
     ) -> Result<()> {
         // What follows at once, a dispatch or the run's end, is synced, and takes this with it.
-        let mut writer = self.engine.store.write(Durability::Process).await?;
+        let mut writer = self.engine.store.write_lazily(Durability::Process).await?;
         recording.fold_batch(&mut writer, &mut self.journal).await?;
         match close {
             Close::Finished(_) => {

@@ -84,7 +84,7 @@ impl Runner {
             }
             message.native = None;
             marks.into_iter().for_each(|mark| self.add_mark(message, mark));
-            let mut writer = self.engine.store.write(Durability::Process).await?;
+            let mut writer = self.engine.store.write_lazily(Durability::Process).await?;
             if let Err(refusal) = checked {
                 self.end_call(&mut writer, nth_call(message, index), Output::failure(refusal), 0).await?;
             }
@@ -111,7 +111,7 @@ impl Runner {
         if plans.is_empty() {
             return Ok(());
         }
-        let mut writer = self.engine.store.write(Durability::Disk).await?;
+        let mut writer = self.engine.store.write_lazily(Durability::Disk).await?;
         if self.journal.is_asked_to_stop(&mut writer).await? {
             self.stop.cancel();
             return Ok(());
@@ -217,7 +217,7 @@ impl Runner {
             ended.push((index, done, took.as_millis() as u64, consulted, marks));
         }
         news.written.retain(|_| !is_guarded);
-        let mut writer = self.engine.store.write(Durability::Process).await?;
+        let mut writer = self.engine.store.write_lazily(Durability::Process).await?;
         self.journal.add_output(&mut writer, message, news.written).await?;
         for (index, question, asker) in news.questions {
             self.journal.ask_question(nth_call(message, index), question, asker);

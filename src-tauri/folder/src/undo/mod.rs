@@ -23,6 +23,7 @@ use std::sync::Arc;
 
 pub use preview::Reversal;
 pub use restore::{Conflicts, Restored};
+pub use state::hash_of;
 pub use watch::Watch;
 
 /// The undo history of one thread.

@@ -150,3 +150,8 @@ impl State {
 pub fn digest(content: impl io::Read) -> io::Result<Hash> {
     Ok(blake3::Hasher::new().update_reader(content)?.finalize().into())
 }
+
+/// As the history names the file.
+pub fn hash_of(file: &Path) -> io::Result<String> {
+    digest(std::fs::File::open(file)?).map(|hash| blake3::Hash::from(hash).to_string())
+}
