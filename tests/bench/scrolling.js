@@ -4,12 +4,19 @@ import { percentile } from "./sampling.js";
 import { inPage } from "./windows.js";
 
 /** Runs in the page, a step each frame. A step is a share of the view's height to scroll by, or a key to press. */
-async function takeSteps({ frame, painted }, steps) {
+async function takeSteps({ frame }, steps) {
   const scroller = document.querySelector('[aria-label="Messages"]');
   const view = scroller.getBoundingClientRect();
   /** The list's own padding, at the thread's ends, is less. */
   const SLACK = 32;
 
+  /** The last moment before the paint. To wait until after it would also put off asking for the next frame. */
+  function laidOut() {
+    return new Promise((resolve) => {
+      const observer = new ResizeObserver(() => resolve(observer.disconnect()));
+      observer.observe(scroller);
+    });
+  }
   function rowsInView() {
     const rows = [...scroller.querySelectorAll("article")].map((row) => ({ row, box: row.getBoundingClientRect() }));
     return rows.filter(({ box }) => box.bottom > view.top && box.top < view.bottom);
@@ -29,7 +36,7 @@ async function takeSteps({ frame, painted }, steps) {
     if (typeof step === "string") scroller.dispatchEvent(new KeyboardEvent("keydown", { key: step, bubbles: true }));
     else if (wanted) scroller.scrollTop += wanted;
     const scrolled = scroller.scrollTop - before;
-    await painted();
+    await laidOut();
 
     // A jump by key replaces all rows, which is what it is for.
     const hasJumped = ({ row, box }) =>

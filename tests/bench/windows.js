@@ -12,7 +12,8 @@ const PAGE_CLOCK = `{
   frame: () => new Promise(requestAnimationFrame),
   painted: () => new Promise((done) => {
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => done(Date.now());
+    // WebKit asks its network process about every open port for each message, and the clock would outweigh the work.
+    port1.onmessage = () => (done(Date.now()), port1.close(), port2.close());
     port2.postMessage(null);
   }),
 }`;

@@ -14,6 +14,7 @@
   import Avatar from "../kit/Avatar.svelte";
   import Confirm from "../kit/Confirm.svelte";
   import Field from "../kit/Field.svelte";
+  import { focus } from "../kit/focus";
   import { isolated } from "../kit/format";
   import type { MenuItem } from "../kit/menu";
   import MenuButton from "../kit/MenuButton.svelte";
@@ -76,7 +77,7 @@
 
   function offerName(input: HTMLInputElement): void {
     if (!untrack(() => isNew)) return;
-    input.focus();
+    focus(input);
     requestAnimationFrame(() => input.select());
   }
 </script>

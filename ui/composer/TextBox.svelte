@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { focus as focusOn } from "../kit/focus";
   import { isComposing, isSubmit } from "../kit/keys";
 
   interface Props {
@@ -32,7 +33,7 @@
   const isLong = $derived(value.length > LONG);
 
   export function focus(): void {
-    box.focus();
+    focusOn(box);
   }
 
   $effect(focus);

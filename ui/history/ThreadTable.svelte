@@ -1,7 +1,6 @@
 <script lang="ts">
   import { untrack } from "svelte";
 
-  import { call } from "../api/call";
   import type { Shelf, Thread, ThreadId } from "../api/types";
   import { onUpdate } from "../api/updates";
   import { navigation } from "../app/navigation.svelte";
@@ -10,11 +9,14 @@
   import type { MenuItem } from "../kit/menu";
   import { overlay } from "../kit/overlay.svelte";
   import Problem from "../kit/Problem.svelte";
-  import { ThreadShelf } from "../sidebar/shelf.svelte";
+  import { threadsAfter, ThreadShelf } from "../sidebar/shelf.svelte";
   import { bulkMenu, restore } from "../thread/actions";
   import EraseDialog from "./EraseDialog.svelte";
 
   let { shelf, empty }: { shelf: Shelf; empty: string } = $props();
+
+  /** In one reply, many more would block the window. */
+  const AT_ONCE = 2500;
 
   const list = new ThreadShelf(untrack(() => shelf));
   /** Replaced whole: a signal for each of 20,000 ids would block the window. */
@@ -22,12 +24,14 @@
   /** What "select all" has ticked beyond the rows that are loaded. */
   let unloaded = $state.raw<Thread[]>([]);
   let lastTicked = 0;
+  let askings = 0;
   /** The selection ends when an action has changed threads, and so outlasts a dialog that is cancelled. */
   let isActedOn = false;
 
   const threads = $derived(list.threads ?? []);
+  const loaded = $derived(new Set(threads.map(({ id }) => id)));
   const chosen = $derived(
-    [...new Map([...unloaded, ...threads].map((one) => [one.id, one])).values()].filter(({ id }) => ticked.has(id)),
+    [...threads, ...unloaded.filter(({ id }) => !loaded.has(id))].filter(({ id }) => ticked.has(id)),
   );
 
   $effect(() =>
@@ -46,8 +50,15 @@
 
   async function tickAll(on: boolean): Promise<void> {
     isActedOn = false;
-    unloaded = on && list.hasMore ? await call("threads", { shelf, after: null, limit: 2 ** 32 - 1 }) : [];
-    ticked = new Set(on ? [...unloaded, ...threads].map(({ id }) => id) : []);
+    const asking = ++askings;
+    const all: Thread[] = [];
+    for (let hasMore = on && list.hasMore; hasMore;) {
+      const page = await threadsAfter(shelf, all, AT_ONCE);
+      if (asking !== askings) return;
+      all.push(...page);
+      hasMore = page.length === AT_ONCE;
+    }
+    [unloaded, ticked] = [all, new Set(on ? [...all, ...threads].map(({ id }) => id) : [])];
   }
 
   function actions(threads: Thread[]): MenuItem[] {

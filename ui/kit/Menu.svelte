@@ -2,6 +2,7 @@
   import type { Placement } from "@floating-ui/dom";
   import Check from "@lucide/svelte/icons/check";
   import Avatar from "./Avatar.svelte";
+  import { focus } from "./focus";
   import type { MenuItem } from "./menu";
   import Popup from "./Popup.svelte";
 
@@ -27,7 +28,7 @@
     const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
     if (next === undefined) return;
     event.preventDefault();
-    buttons.at(next % buttons.length)?.focus();
+    focus(buttons.at(next % buttons.length));
   }
 </script>
 

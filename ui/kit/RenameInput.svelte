@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { focus } from "./focus";
   import { isComposing, isSubmit } from "./keys";
 
   /** `ondone` gets the new name, or nothing if it is to stay. */
@@ -19,7 +20,7 @@
   }
 
   function start(input: HTMLInputElement): void {
-    input.focus();
+    focus(input);
     input.select();
   }
 </script>

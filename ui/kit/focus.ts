@@ -2,12 +2,26 @@ const REGIONS = "form, dialog, section.section, .page, body";
 /** In order of preference. A second Enter does no harm on any of them. */
 const LANDINGS = [".composer textarea", "main h1", "h2.label"];
 
+/**
+ * Use it in place of the element's own. Asked to focus before the page is styled, WebKit works out the root's colours a
+ * second time, and its cache then keeps every style that is derived from that copy: some 50 kB a time.
+ */
+export function focus(element: HTMLElement | null | undefined, options?: FocusOptions): void {
+  element?.getBoundingClientRect();
+  element?.focus(options);
+}
+
+export function focusFirstEmpty(form: HTMLElement): void {
+  // The fields get their values after the form is attached.
+  queueMicrotask(() => focus([...form.querySelectorAll("input")].find(({ value }) => !value)));
+}
+
 /** A form or a dialog has no landing: there, Tab goes on from where the control was. */
 function land(region: Element): void {
   const landing = LANDINGS.map((selector) => region.querySelector<HTMLElement>(selector)).find(Boolean);
   if (!landing) return;
   if (landing.tabIndex < 0) landing.tabIndex = -1;
-  landing.focus();
+  focus(landing);
 }
 
 /** When the keyboard's control goes away, as after a save, moves the focus to the start of what is left around it. */

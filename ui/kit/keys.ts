@@ -24,12 +24,3 @@ export function isStrayTyping({ key, ctrlKey, metaKey, altKey, target }: Keyboar
   const isTaken = target instanceof Element && target.closest("input, textarea, select, dialog");
   return /^\S$/u.test(key) && !ctrlKey && !metaKey && !altKey && !isTaken;
 }
-
-export function focusFirstEmpty(form: HTMLElement): void {
-  // The fields get their values after the form is attached.
-  queueMicrotask(() => [...form.querySelectorAll("input")].find(({ value }) => !value)?.focus());
-}
-
-export function focus(element: HTMLElement): void {
-  element.focus();
-}

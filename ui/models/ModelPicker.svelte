@@ -2,12 +2,13 @@
   import Check from "@lucide/svelte/icons/check";
   import Search from "@lucide/svelte/icons/search";
   import Star from "@lucide/svelte/icons/star";
-  import { onMount } from "svelte";
+  import { onMount, untrack } from "svelte";
   import { VList, type VListHandle } from "virtua/svelte";
   import type { ModelRef } from "../api/types";
   import { navigation } from "../app/navigation.svelte";
   import { setup } from "../app/setup.svelte";
-  import { focus, isShortcut, isSubmit, MODIFIER } from "../kit/keys";
+  import { focus } from "../kit/focus";
+  import { isShortcut, isSubmit, MODIFIER } from "../kit/keys";
   import { choicesFor, facts, isSameModel, type Choice } from "./choices";
   import { ModelLists } from "./lists.svelte";
 
@@ -21,6 +22,8 @@
   let query = $state("");
   let moved = $state<number>();
   let list = $state<VListHandle>();
+  /** The list draws only the options in view, and those a frame late. */
+  let activeOption = $state<string>();
 
   const states = $derived(setup.providers.map((provider) => ({ provider, ...lists.byProvider[provider.id] })));
   const listed = $derived(states.flatMap((state) => state.models ?? []));
@@ -37,6 +40,11 @@
   function activate(index: number): void {
     moved = index;
     list?.scrollToIndex(active, { align: "nearest" });
+  }
+
+  function pointAt({ id }: HTMLElement): () => void {
+    activeOption = id;
+    return () => untrack(() => activeOption === id && (activeOption = undefined));
   }
 
   function toggleFavourite({ model, favourite }: Choice): void {
@@ -69,7 +77,7 @@
       aria-label="Search models"
       aria-expanded={choices.length > 0}
       aria-controls={id}
-      aria-activedescendant={choices[active] && `${id}-${active}`}
+      aria-activedescendant={activeOption}
       placeholder="Search, or type a model's name"
       spellcheck="false"
       bind:value={query}
@@ -92,6 +100,7 @@
             onmousedown={(event) => event.preventDefault()}
             onmousemove={() => (moved = index)}
             onclick={(event) => pick(event, choice)}
+            {@attach index === active && pointAt}
           >
             <span class="name ellipsis">
               {choice.info || choice.favourite ? choice.model.model : `Use “${choice.model.model}”`}

@@ -5,8 +5,8 @@
   import type { Failure, Preset, Provider } from "../api/types";
   import { setup } from "../app/setup.svelte";
   import Field from "../kit/Field.svelte";
+  import { focusFirstEmpty } from "../kit/focus";
   import { count } from "../kit/format";
-  import { focusFirstEmpty } from "../kit/keys";
   import Problem from "../kit/Problem.svelte";
   import { entriesFor, entriesOf, formOf } from "./form";
   import KeyInput from "./KeyInput.svelte";

@@ -4,6 +4,7 @@
   import X from "@lucide/svelte/icons/x";
   import { call } from "../api/call";
   import type { Occurrences } from "../api/types";
+  import { focus } from "../kit/focus";
   import { isComposing } from "../kit/keys";
   import type { OpenThread } from "../thread/open.svelte";
 
@@ -46,13 +47,13 @@
 
   $effect(() => {
     void open.finding;
-    input.focus();
+    focus(input);
     input.select();
   });
 
   function close(): void {
     [open.finding, open.target] = [0, undefined];
-    document.querySelector<HTMLElement>("textarea[aria-label=Message]")?.focus();
+    focus(document.querySelector<HTMLElement>("textarea[aria-label=Message]"));
   }
 
   function onkeydown(event: KeyboardEvent): void {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { Virtualizer } from "virtua/svelte";
   import { onUpdate } from "../api/updates";
+  import { focus } from "../kit/focus";
   import Problem from "../kit/Problem.svelte";
   import { groupByDate, type Line } from "./groups";
   import { ThreadShelf } from "./shelf.svelte";
@@ -48,7 +49,7 @@
     const at = rows.findIndex((row) => row === event.target);
     if (!step || at < 0) return;
     event.preventDefault();
-    rows[at + step]?.focus();
+    focus(rows[at + step]);
   }
 </script>
 

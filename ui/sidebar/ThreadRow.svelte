@@ -5,6 +5,7 @@
   import { tick } from "svelte";
   import type { Thread } from "../api/types";
   import { navigation } from "../app/navigation.svelte";
+  import { focus } from "../kit/focus";
   import Menu from "../kit/Menu.svelte";
   import RenameInput from "../kit/RenameInput.svelte";
   import { rename, threadMenu, trash } from "../thread/actions";
@@ -29,7 +30,7 @@
   async function renamed(title?: string): Promise<void> {
     renaming = false;
     await tick();
-    if (document.activeElement === document.body) row?.focus();
+    if (document.activeElement === document.body) focus(row);
     if (title) await rename(thread, title);
   }
 </script>

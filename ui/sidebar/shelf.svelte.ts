@@ -14,6 +14,11 @@ function holds(shelf: Shelf, { trashed_at, temporary, pinned, archived, project 
   return { all: true, trash: true, archived, pinned: pinned && !archived, unpinned: !pinned && !archived }[shelf];
 }
 
+export function threadsAfter(shelf: Shelf, known: Thread[], limit: number): Promise<Thread[]> {
+  const last = known.at(-1);
+  return call("threads", { shelf, after: last ? { updated_at: last.updated_at, id: last.id } : null, limit });
+}
+
 /** The start of one list of threads, kept up to date and lengthened on demand. */
 export class ThreadShelf {
   threads = $state.raw<Thread[]>();
@@ -68,9 +73,7 @@ export class ThreadShelf {
   }
 
   async #load(kept: Thread[], limit: number): Promise<void> {
-    const last = kept.at(-1);
-    const after = last ? { updated_at: last.updated_at, id: last.id } : null;
-    const page = await call("threads", { shelf: this.#shelf, after, limit: limit + 1 });
+    const page = await threadsAfter(this.#shelf, kept, limit + 1);
     this.hasMore = page.length > limit;
     this.threads = [...kept, ...page.slice(0, limit)];
   }

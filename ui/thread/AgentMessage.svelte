@@ -20,7 +20,7 @@
   let { open, message, continues, run }: Props = $props();
 
   const hasText = $derived(message.parts.some((part) => part.type === "markdown"));
-  const isLast = $derived(!run && message.depth + 1 === open.snapshot?.length);
+  const isLast = $derived(message.depth + 1 === open.snapshot?.length);
   const callsTools = $derived(message.parts.some((part) => part.type === "call"));
 </script>
 
@@ -36,8 +36,8 @@
       children={stepper}
     />{:else}{@render stepper()}{/if}
   <Parts {message} {run} />
-  {#if message.status !== "in_progress" && (hasText || !callsTools || isLast)}
-    <div class="meta row muted small">
+  {#if message.status !== "in_progress" && (hasText || !callsTools || (isLast && !run))}
+    <div class={["meta row muted small", { last: isLast }]}>
       <MessageActions {open} {message} />
       {#if continues}<time>{when(message.created_at)}</time>{/if}
       {#if message.spend}<span title={tokensInAndOut(message.spend)}>{tokensAndCost(message.spend)}</span>{/if}
@@ -62,7 +62,8 @@
     content: "·";
   }
 
-  :global(article:not(:hover, :focus-within, :last-of-type)) > .meta {
+  /* With :last-of-type, WebKit would style every row again whenever one is added or let go. */
+  :global(article:not(:hover, :focus-within)) > .meta:not(.last) {
     opacity: 0;
   }
 </style>

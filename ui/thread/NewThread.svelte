@@ -44,7 +44,7 @@
   </PageHeader>
   <div class="welcome column">
     {#if agent}
-      <Avatar name={agent.name} colour={agent.colour} size={44} />
+      <Avatar name={agent.name} colour={agent.colour} large />
       <h1 dir="auto">{agent.name}</h1>
       <p class="muted" dir="auto">
         {beginning.temporary

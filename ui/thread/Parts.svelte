@@ -2,6 +2,7 @@
   import type { Run, ShownMessage } from "../api/types";
   import FileChip from "../files/FileChip.svelte";
   import { duration } from "../kit/format";
+  import { gradually } from "../kit/pace.svelte";
   import Aside from "./Aside.svelte";
   import HostedCall from "./calls/HostedCall.svelte";
   import ToolCall from "./calls/ToolCall.svelte";
@@ -13,6 +14,8 @@
 
   let { message, run }: { message: ShownMessage; run: Run | null } = $props();
 
+  // One answer can make a hundred calls at once.
+  const arrived = gradually(() => message.parts, 24);
   const growing = $derived(message.status === "in_progress");
   const firstThought = $derived(message.parts.findIndex((part) => part.type === "thought"));
 
@@ -30,7 +33,7 @@
   }
 </script>
 
-{#each message.parts as part, index (index)}
+{#each run ? arrived() : message.parts as part, index (index)}
   {#if part.type === "markdown"}
     <Markdown message={message.id} part={index} html={part.html} complete={part.complete} {growing} />
   {:else if part.type === "thought"}

@@ -4,6 +4,7 @@
   import { tick } from "svelte";
   import { call } from "../api/call";
   import type { Fork } from "../api/types";
+  import { focus } from "../kit/focus";
   import type { OpenThread } from "./open.svelte";
 
   let { open, fork }: { open: OpenThread; fork: Fork } = $props();
@@ -15,7 +16,7 @@
     await tick();
     // These buttons went with their message.
     const buttons = document.querySelectorAll<HTMLElement>(`[data-stepper="${depth}"] button:enabled`);
-    [...buttons].at(by > 0 ? -1 : 0)?.focus({ preventScroll: true });
+    focus([...buttons].at(by > 0 ? -1 : 0), { preventScroll: true });
   }
 </script>
 

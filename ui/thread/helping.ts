@@ -1,7 +1,7 @@
 import type { ShownMessage, ShownPart } from "../api/types";
 
-/** What can be mounted and laid out within a frame, in characters of HTML. It fills more than a view. */
-const HELPING = 5000;
+/** What can be mounted and laid out beside a frame's painting, in characters of HTML. It is about a view. */
+const HELPING = 2200;
 const ROW = 300;
 
 function weight(part: ShownPart): number {
@@ -10,10 +10,10 @@ function weight(part: ShownPart): number {
   return part.type === "text" ? Math.min(part.text.length, 3000) : ROW;
 }
 
-/** As many of the messages as one frame can take, from the one at index `from` outwards. Never none. */
-export function helping(messages: ShownMessage[], from: number): ShownMessage[] {
+/** As many of the messages as so many frames can take, from the one at index `from` outwards. Never none. */
+export function helping(messages: ShownMessage[], from: number, frames = 1): ShownMessage[] {
   let [start, end, taken] = [from, from, 0];
-  while (taken < HELPING && end - start < messages.length) {
+  while (taken < frames * HELPING && end - start < messages.length) {
     const goesOn = end < messages.length && (start === 0 || end - from <= from - start);
     const message = messages[goesOn ? end++ : --start];
     taken += message?.parts.reduce((sum, part) => sum + weight(part), ROW) ?? 0;

@@ -15,6 +15,7 @@ import { Draft } from "../composer/draft.svelte";
 import { painted } from "../kit/pace.svelte";
 import { outdates } from "./growth";
 import { helping } from "./helping";
+import { type Direction, Reserve } from "./reserve";
 
 const PAGE = 16;
 const BEYOND_THE_END = 2 ** 32 - 1;
@@ -55,8 +56,7 @@ export class OpenThread {
   #turn: Promise<void> = Promise.resolve();
   /** Whether a guardrail has acted, which it can on any message. */
   #hasMarked = false;
-  /** How many messages to ask for: about as many as were of use last time. */
-  #stride = PAGE / 2;
+  #reserve?: Reserve;
 
   constructor(id: ThreadId, target?: Target, opened?: Opened | null) {
     this.id = id;
@@ -81,7 +81,7 @@ export class OpenThread {
       if (depth < this.#first || depth >= this.#end) {
         const first = Math.max(0, depth - PAGE / 2);
         const around = await this.#page(first, depth + PAGE / 2);
-        this.messages = helping(around, Math.min(depth - first, around.length));
+        this.messages = helping(around, Math.min(depth - first, around.length), 2);
       }
       this.target = target;
     });
@@ -109,10 +109,10 @@ export class OpenThread {
         const isOnShow = ({ id, depth }: ShownMessage) => this.messages[depth - this.#first]?.id === id;
         const [kept, others] = [page.filter(isOnShow), page.filter((message) => !isOnShow(message))];
         const parts = kept.length > 0 && page[0] === kept[0] && snapshot.branch !== this.snapshot.branch;
-        this.messages = parts ? [...kept, ...helping(others, 0)] : page;
+        this.messages = parts ? [...kept, ...helping(others, 0, 2)] : page;
       } else if (newest[0])
         this.messages = newest[0].depth === from ? [...this.messages.slice(0, -1), ...newest] : newest;
-      this.snapshot = snapshot;
+      this.#restock(snapshot);
     }),
   );
 
@@ -132,46 +132,41 @@ export class OpenThread {
 
   #showNewest(snapshot: Snapshot): void {
     const { messages } = snapshot.newest;
-    [this.snapshot, this.messages] = [snapshot, helping(messages, messages.length)];
+    this.#restock(snapshot).add(messages);
+    this.messages = helping(messages, messages.length);
   }
 
   /** For an undo or a deletion, which change earlier messages. */
   reload(): Promise<void> {
-    return this.#inTurn(async () => void (this.messages = await this.#page(this.#first, this.#end)));
+    return this.#inTurn(async () => {
+      if (this.snapshot) this.#restock(this.snapshot);
+      this.messages = await this.#page(this.#first, this.#end);
+    });
   }
 
   showStart(): Promise<void> {
     return this.#inTurn(async () => {
-      if (!this.hasStart) this.messages = helping(await this.#page(0, PAGE), 0);
+      if (this.#reserve && !this.hasStart) this.messages = await this.#reserve.take(0, 1);
     });
   }
 
-  loadEarlier(): Promise<void> {
+  /** Adds a helping of messages in that direction, if one is given, and lets go of those outside these depths. */
+  slide(direction: Direction | undefined, first: number, last: number): Promise<void> {
     return this.#inTurn(async () => {
-      const page = await this.#page(Math.max(0, this.#first - this.#stride), this.#first);
-      this.messages = [...this.#take(page, page.length), ...this.messages];
+      const more =
+        (direction && (await this.#reserve?.take(direction < 0 ? this.#first - 1 : this.#end, direction))) ?? [];
+      const kept = this.messages.filter(
+        ({ depth }) => (direction === -1 || depth >= first) && (direction === 1 || depth <= last),
+      );
+      const stem = kept.length > 0 ? kept : this.messages;
+      this.messages = direction === -1 ? [...more, ...stem] : [...stem, ...more];
     });
   }
 
-  loadLater(): Promise<void> {
-    return this.#inTurn(async () => {
-      const page = await this.#page(this.#end, this.#end + this.#stride);
-      this.messages = [...this.messages, ...this.#take(page, 0)];
-    });
-  }
-
-  /** Lets go of the messages outside these depths. */
-  keep(first: number, last: number): Promise<void> {
-    return this.#inTurn(async () => {
-      const kept = this.messages.filter(({ depth }) => depth >= first && depth <= last);
-      if (kept.length > 0) this.messages = kept;
-    });
-  }
-
-  #take(page: ShownMessage[], from: number): ShownMessage[] {
-    const taken = helping(page, from);
-    this.#stride = Math.min(PAGE, taken.length + 1);
-    return taken;
+  /** Whatever changed the thread may have changed the messages that were read ahead. */
+  #restock(snapshot: Snapshot): Reserve {
+    this.snapshot = snapshot;
+    return (this.#reserve = new Reserve(snapshot.length, (from, to) => this.#page(from, to)));
   }
 
   async #page(from: number, to: number): Promise<ShownMessage[]> {

@@ -2,11 +2,12 @@ import { tick } from "svelte";
 import { painted } from "../kit/pace.svelte";
 import { stir } from "./lull";
 import type { OpenThread } from "./open.svelte";
+import type { Direction } from "./reserve";
 
 /** In heights of the view: how far ahead messages are loaded, and how far behind they are let go. */
-const LOAD_AHEAD = 1.5;
+const LOAD_AHEAD = 2;
 const KEEP_BEHIND = 4;
-/** Letting go is done in batches. */
+/** Fewer are only let go along with a load. */
 const SPARE_MESSAGES = 8;
 const NEAR_BOTTOM = 24;
 
@@ -102,12 +103,12 @@ export class Viewport {
 
   async #slide(rows: HTMLElement[]): Promise<void> {
     const thread = this.#thread;
-    const step = this.#sliding || thread.failure ? undefined : this.#nextStep(rows);
-    if (!step) return;
+    if (this.#sliding || thread.failure || !this.#nextStep(rows)) return;
     this.#sliding = true;
-    // After the frame, so that what is already here is painted first.
-    await painted();
-    if (!this.#closing.signal.aborted) await step();
+    // After the frame, so that what is already here is painted first, unless that would leave the view part blank.
+    if (this.#scroller.scrollHeight > this.#scroller.clientHeight) await painted();
+    // The reader may have moved on meanwhile.
+    if (!this.#closing.signal.aborted) await this.#nextStep(this.#rows())?.();
     await tick();
     this.#sliding = false;
     if (!this.#closing.signal.aborted) this.settle();
@@ -116,18 +117,20 @@ export class Viewport {
   #nextStep(rows: HTMLElement[]): (() => Promise<void>) | undefined {
     const thread = this.#thread;
     const { scrollTop, scrollHeight, clientHeight: view } = this.#scroller;
-    if (!thread.hasStart && scrollTop < LOAD_AHEAD * view) return () => thread.loadEarlier();
-    if (!thread.hasEnd && scrollHeight - scrollTop - view < LOAD_AHEAD * view) return () => thread.loadLater();
+    let direction: Direction | undefined;
+    if (!thread.hasStart && scrollTop < LOAD_AHEAD * view) direction = -1;
+    else if (!thread.hasEnd && scrollHeight - scrollTop - view < LOAD_AHEAD * view) direction = 1;
 
     const selection = this.#selection();
     const isNeeded = (row: HTMLElement) =>
       (row.offsetTop + row.offsetHeight > scrollTop - KEEP_BEHIND * view &&
         row.offsetTop < scrollTop + (KEEP_BEHIND + 1) * view) ||
       selection?.intersectsNode(row);
-    const [first, last] = [rows.find(isNeeded), rows.findLast(isNeeded)].map((row) => Number(row?.dataset.depth));
-    if (first === undefined || last === undefined || !(rows.length - (last - first + 1) >= SPARE_MESSAGES)) return;
+    const [first, last] = [rows.findIndex(isNeeded), rows.findLastIndex(isNeeded)];
+    if (!direction && (first < 0 || rows.length - (last - first + 1) < SPARE_MESSAGES)) return;
+    const depthOf = (index: number) => Number(rows[index]?.dataset.depth);
     // Messages may be added meanwhile, and the end is only let go if it was found to be far away.
-    return () => thread.keep(first, last === Number(rows.at(-1)?.dataset.depth) ? Infinity : last);
+    return () => thread.slide(direction, depthOf(first), last === rows.length - 1 ? Infinity : depthOf(last));
   }
 
   #rows(): HTMLElement[] {

@@ -4,7 +4,7 @@
   import PageHeader from "../app/PageHeader.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
-  import { focus } from "../kit/keys";
+  import { focus } from "../kit/focus";
   import Problem from "../kit/Problem.svelte";
   import { entriesOf, pastedEntries } from "./connector";
   import ServerForm from "./ServerForm.svelte";

@@ -5,7 +5,7 @@
   import PageHeader from "../app/PageHeader.svelte";
   import { Attempt } from "../kit/attempt.svelte";
   import Field from "../kit/Field.svelte";
-  import { focusFirstEmpty } from "../kit/keys";
+  import { focusFirstEmpty } from "../kit/focus";
   import Problem from "../kit/Problem.svelte";
   import { namedEntries } from "../providers/form";
   import { entriesOf, formOf } from "./connector";

@@ -2,7 +2,7 @@
   import { untrack, type Snippet } from "svelte";
   import { call } from "../api/call";
   import { Attempt } from "../kit/attempt.svelte";
-  import { focusFirstEmpty } from "../kit/keys";
+  import { focusFirstEmpty } from "../kit/focus";
   import Problem from "../kit/Problem.svelte";
   import { namedEntries } from "../providers/form";
   import { formOf, type ConnectorEntries } from "./connector";

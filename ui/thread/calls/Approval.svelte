@@ -3,7 +3,7 @@
   import { call } from "../../api/call";
   import type { Decision, Proposal, RunId } from "../../api/types";
   import DiffView from "../../kit/DiffView.svelte";
-  import { focus } from "../../kit/keys";
+  import { focus } from "../../kit/focus";
   import Waiting from "./Waiting.svelte";
 
   let { proposal, agent, run }: { proposal: Proposal; agent: string; run: RunId } = $props();
