@@ -28,8 +28,8 @@ export class Reserve {
   /** One frame's helping from `depth` on in that direction, oldest first. */
   async take(depth: number, direction: Direction): Promise<ShownMessage[]> {
     if (!this.#byDepth.has(depth)) await this.#readingAhead;
-    // One that is being written has grown since it was read.
-    if ((this.#byDepth.get(depth)?.status ?? "in_progress") === "in_progress") await this.#read(depth, direction);
+    // The last may have grown since it was read.
+    if (!this.#byDepth.has(depth) || depth === this.#length - 1) await this.#read(depth, direction);
     const ready = this.#readyFrom(depth, direction);
     const taken = helping(ready, 0);
     this.#stride = Math.min(LONGEST_READ, HELPINGS_A_READ * Math.max(1, taken.length));
@@ -46,7 +46,7 @@ export class Reserve {
   #readyFrom(depth: number, direction: Direction): ShownMessage[] {
     const ready = [];
     for (let next; (next = this.#byDepth.get(depth + direction * ready.length)); ready.push(next)) {
-      if (next.status === "in_progress" && ready.length > 0) break;
+      if (next.depth === this.#length - 1 && ready.length > 0) break;
     }
     return ready;
   }

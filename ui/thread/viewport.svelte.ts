@@ -125,7 +125,9 @@ export class Viewport {
     const isNeeded = (row: HTMLElement) =>
       (row.offsetTop + row.offsetHeight > scrollTop - KEEP_BEHIND * view &&
         row.offsetTop < scrollTop + (KEEP_BEHIND + 1) * view) ||
-      selection?.intersectsNode(row);
+      selection?.intersectsNode(row) ||
+      // A match that has yet to be shown.
+      (this.#following && !thread.hasEnd && Number(row.dataset.depth) === thread.target?.depth);
     const [first, last] = [rows.findIndex(isNeeded), rows.findLastIndex(isNeeded)];
     if (!direction && (first < 0 || rows.length - (last - first + 1) < SPARE_MESSAGES)) return;
     const depthOf = (index: number) => Number(rows[index]?.dataset.depth);

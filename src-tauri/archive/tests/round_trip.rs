@@ -53,14 +53,14 @@ async fn grow(rng: &mut Rng, store: &Store) -> Result<()> {
             branch = writer.fork(branch, depth).await?;
             branches.push(branch);
         }
-        let mut message = Message {
+        let message = Message {
             parts: vec![part(rng, &mut writer).await?, part(rng, &mut writer).await?],
             status: [MessageStatus::Completed, MessageStatus::Incomplete, MessageStatus::Abandoned][rng.usize(..3)],
             spend: rng.bool().then(|| Spend::of_call(None, Some(rng.f64()))),
             created_at: Timestamp(rng.i64(..2_000_000_000_000).abs() % 2_000_000_000_000),
             ..Message::new(if rng.bool() { Role::User } else { Role::Assistant }, "")
         };
-        writer.append_message(branch, &mut message).await?;
+        writer.append_message(branch, &message).await?;
         writer.hold_files(&thread.id, &message).await?;
         writer.show_branch(branch).await?;
     }

@@ -43,14 +43,14 @@ impl Engine {
         let (place, before) = (place_of(&mut writer, id).await?, writer.message(id).await?);
         let attachments: Vec<_> = before.attachments().cloned().collect();
         limits::check_outgoing(&text, &attachments)?;
-        idle_thread(&mut writer, &place.thread).await?;
+        let thread = idle_thread(&mut writer, &place.thread).await?;
         let branch = writer.fork(place.segment, place.depth).await?;
         writer.show_branch(branch).await?;
         if before.role == Role::User {
-            return self.ask(writer, &place.thread, text, attachments, Overrides::default()).await;
+            return self.ask(writer, Thread { branch, ..thread }, text, attachments, Overrides::default()).await;
         }
         let author = before.author.map(|author| Author { model: "edited by you".into(), ..author });
-        writer.append_message(branch, &mut Message { author, ..Message::new(Role::Assistant, text) }).await?;
+        writer.append_message(branch, &Message { author, ..Message::new(Role::Assistant, text) }).await?;
         writer.commit().await?;
         self.notify(Notice::Thread(place.thread));
         Ok(Vec::new())

@@ -26,14 +26,15 @@ pub fn split(name: &str, text: &str) -> Result<(Map<String, Value>, String)> {
         )));
     }
     // Text that was copied from a web page has them, and they look like any other.
-let hint = match yaml.lines().position(|line| line.contains('\u{a0}')) {
-Some(index) => format!(" Line {} has a no-break space, which YAML does not take for a space.", index + 1),
-None => String::new(),
-};
-// Or an agent named No would be false.
+    let hint = match yaml.lines().position(|line| line.contains('\u{a0}')) {
+        Some(index) => format!(" Line {} has a no-break space, which YAML does not take for a space.", index + 1),
+        None => String::new(),
+    };
+    // Or an agent named No would be false.
     let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-    let fields: Map<String, Value> = serde_saphyr::from_str_with_options(&yaml, options)
-        .map_err(|error| Error::invalid(format!("The front matter of {name} is not valid YAML.{hint}")).with_detail(error))?;
+    let fields: Map<String, Value> = serde_saphyr::from_str_with_options(&yaml, options).map_err(|error| {
+        Error::invalid(format!("The front matter of {name} is not valid YAML.{hint}")).with_detail(error)
+    })?;
     let fields = fields.into_iter().map(|(key, value)| (key.trim().to_lowercase().replace('-', "_"), value));
     Ok((fields.filter(|(_, value)| !value.is_null()).collect(), lines.collect::<Vec<_>>().join("\n").trim().into()))
 }

@@ -5,7 +5,7 @@ use bobbin_domain::{
     Attachment, Error, ErrorCode, Holder, Message, MessageId, Overrides, ProjectId, Recipient, Result, Role, RunId,
     RunStatus, Thread, ThreadId, name_apart, title_from,
 };
-use bobbin_store::{Reader, ThreadChange, Unsent, Writer};
+use bobbin_store::{Durability, Reader, ThreadChange, Unsent, Writer};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -71,7 +71,7 @@ impl Engine {
             return Err(Error::new(ErrorCode::WrongStatus, "Bobbin is closing, so the message was not sent."));
         }
 
-        let mut writer = self.write().await?;
+        let mut writer = self.store.write_lazily(Durability::Disk).await?;
         if self.host == Host::Window {
             writer.save_draft(existing.as_ref(), "").await?;
             attachments = writer.take_attachments(Unsent(existing.as_ref(), None)).await?;
@@ -93,7 +93,11 @@ impl Engine {
             if self.host == Host::Window && !temporary {
                 self.local().untitled.insert(id.clone());
             }
-            return Ok(Sent::Started { runs: self.ask(writer, &id, text, attachments, overrides).await?, thread: id });
+            let thread = writer.thread(&id).await?;
+            return Ok(Sent::Started {
+                runs: self.ask(writer, thread, text, attachments, overrides).await?,
+                thread: id,
+            });
         };
         if let Some(recipient) = recipient {
             writer.change_thread(&id, &ThreadChange::Recipient(recipient)).await?;
@@ -101,10 +105,13 @@ impl Engine {
         if folder.is_some() {
             self.move_to_folder(&mut writer, &id, folder.as_deref()).await?;
         }
-        let live = open_thread(&mut writer, &id).await?.live;
-        let queue = writer.queued_messages(&id).await?;
+        let thread = open_thread(&mut writer, &id).await?;
+        let (live, queue) = (thread.live, writer.queued_messages(&id).await?);
         if live.is_none() && queue.iter().all(|message| message.held) {
-            return Ok(Sent::Started { runs: self.ask(writer, &id, text, attachments, overrides).await?, thread: id });
+            return Ok(Sent::Started {
+                runs: self.ask(writer, thread, text, attachments, overrides).await?,
+                thread: id,
+            });
         }
         if live == Some(RunStatus::RequiresAction) && self.host != Host::Window {
             let advice = "This thread's run is waiting for an approval. Approve, decline or cancel it first.";
@@ -129,8 +136,8 @@ impl Engine {
         check_message(text)?;
         let mut writer = self.write().await?;
         let branch = idle_thread(&mut writer, thread).await?.branch;
-        let mut message = Message::new(Role::User, text);
-        writer.append_message(branch, &mut message).await?;
+        let message = Message::new(Role::User, text);
+        writer.append_message(branch, &message).await?;
         writer.commit().await?;
         Ok(message.id)
     }
@@ -184,19 +191,20 @@ impl Engine {
     pub(crate) async fn ask(
         &self,
         mut writer: Writer,
-        id: &ThreadId,
+        thread: Thread,
         text: String,
         mut attachments: Vec<Attachment>,
         overrides: Overrides,
     ) -> Result<Vec<RunId>> {
+        let id = &thread.id;
         if !attachments.is_empty() {
             let earlier = writer.documents(&[Holder::Thread(id.clone())]).await?;
             let mut taken = self.in_the_way_of(attachments.clone(), id).await?;
             taken.extend(earlier.into_iter().map(|document| document.attachment));
             name_apart(&mut attachments, taken);
         }
-        let (mut message, thread) = (Message::with_attachments(text, attachments), open_thread(&mut writer, id).await?);
-        writer.append_message(thread.branch, &mut message).await?;
+        let message = Message::with_attachments(text, attachments);
+        writer.append_message(thread.branch, &message).await?;
         writer.hold_files(id, &message).await?;
         if thread.archived {
             writer.change_thread(id, &ThreadChange::Archived(false)).await?;
@@ -230,6 +238,7 @@ impl Engine {
                 }
                 let text = writer.dequeue(message).await?.ok_or_else(no_longer_queued)?;
                 let attachments = writer.take_attachments(Unsent(Some(thread), Some(message))).await?;
+                let thread = open_thread(&mut writer, thread).await?;
                 return self.ask(writer, thread, text, attachments, queued.overrides).await;
             }
             drop(writer);

@@ -124,10 +124,11 @@ impl Engine {
             if question.is_some_and(|question| question.attachments().any(Attachment::is_image)) {
                 check_sight(&mut writer, &agent.spec, &model).await?;
             }
-            let branch = match question {
-                Some(question) if !ids.is_empty() => writer.fork(thread.branch, question.depth + 1).await?,
-                _ => thread.branch,
-            };
+            let mut branch = thread.branch;
+            if !ids.is_empty() {
+                let length = writer.length(branch).await?;
+                branch = writer.fork(branch, length).await?;
+            }
             let mut run = Run::queued(thread.id.clone(), branch, author, model, self.owner()?);
             (run.resumes, run.budget) = (resumes.clone(), Budget::of(&agent.spec.limits));
             run.overrides = Overrides { agent: (!addressed.is_empty()).then(|| agent.id.clone()), ..overrides.clone() };

@@ -171,10 +171,14 @@ impl Reader {
     }
 
     pub async fn context_view(&mut self, branch: BranchKey) -> Result<Option<ContextView>> {
-        sqlx::query("SELECT context_view FROM branches WHERE key = ?")
+        Ok(self.length_and_view(branch).await?.1)
+    }
+
+    pub async fn length_and_view(&mut self, branch: BranchKey) -> Result<(u32, Option<ContextView>)> {
+        sqlx::query("SELECT end_depth, context_view FROM branches WHERE key = ?")
             .bind(branch.0)
             // It is only a note for the next prompt, which can do without.
-            .map(|row: SqliteRow| row.json("context_view").ok())
+            .try_map(|row: SqliteRow| Ok((row.try_get("end_depth")?, row.json("context_view").ok())))
             .fetch_one(self.db())
             .await
             .stored()

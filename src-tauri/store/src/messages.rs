@@ -136,11 +136,9 @@ impl Reader {
 }
 
 impl Writer {
-    /// Adds the message to the end of the branch, sets its depth, and marks the thread as changed.
-    pub async fn append_message(&mut self, branch: BranchKey, message: &mut Message) -> Result<()> {
-        self.insert_messages(branch, std::slice::from_ref(message), Some(message.created_at)).await?;
-        message.depth = self.length(branch).await? - 1;
-        Ok(())
+    /// Adds the message to the end of the branch, whatever its depth says, and marks the thread as changed.
+    pub async fn append_message(&mut self, branch: BranchKey, message: &Message) -> Result<()> {
+        self.insert_messages(branch, std::slice::from_ref(message), Some(message.created_at)).await
     }
 
     pub(crate) async fn insert_messages(

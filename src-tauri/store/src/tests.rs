@@ -12,7 +12,7 @@ async fn open() -> (TempDir, Store) {
 async fn say(writer: &mut Writer, thread: &ThreadId, texts: &[&str]) {
     let branch = writer.thread(thread).await.unwrap().branch;
     for text in texts {
-        writer.append_message(branch, &mut Message::new(Role::User, *text)).await.unwrap();
+        writer.append_message(branch, &Message::new(Role::User, *text)).await.unwrap();
     }
 }
 
@@ -212,7 +212,7 @@ async fn a_deferred_write_that_fails_takes_its_transaction_along_even_if_the_err
     let thread = thread_of(&mut writer, &["one"]).await;
     writer.save_request(&ThreadId::generate(), &StepId::generate(), b"of no thread").await.unwrap();
     assert!(writer.thread(&thread).await.is_err());
-    assert!(writer.thread(&thread).await.is_ok());
+    assert!(writer.save_settings(&Settings::default()).await.is_err());
     assert!(writer.commit().await.unwrap_err().detail.unwrap().contains("FOREIGN KEY"));
 
     let mut writer = store.write(Durability::Process).await.unwrap();
@@ -252,7 +252,7 @@ async fn a_lazy_write_waits_for_another_process_and_is_then_made_once() {
     let branch = holder.thread(&thread).await.unwrap().branch;
     let waiting = async {
         let mut writer = store.write_lazily(Durability::Process).await.unwrap();
-        writer.append_message(branch, &mut Message::new(Role::User, "two")).await.unwrap();
+        writer.append_message(branch, &Message::new(Role::User, "two")).await.unwrap();
         writer.commit().await.unwrap();
     };
     let holding = async {

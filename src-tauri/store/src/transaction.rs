@@ -67,12 +67,16 @@ impl Transaction {
         mut values: SqliteArguments,
         is_one_row: bool,
     ) -> sqlx::Result<Vec<Outcome>> {
+        // SQLite may have ended the transaction, and would commit each later write by itself.
+        if let Some(loss) = &self.loss {
+            return Err(sqlx::Error::Protocol(loss.message.clone()));
+        }
         let beginning = self.beginning.take().unwrap_or_default();
         let script = std::mem::take(&mut self.deferred).into_script(&mut values).map_err(sqlx::Error::Encode)?;
         let [opening, waiting] = [beginning, &script].map(|script| script.matches(';').count());
         let (ahead, whole) = (opening + waiting, [beginning, &script, sql].concat());
         // For the case that this future is dropped.
-        let earlier = self.loss.replace(Error::new(ErrorCode::Storage, "A change was given up before it was saved."));
+        self.loss = Some(Error::new(ErrorCode::Storage, "A change was given up before it was saved."));
         loop {
             let mut outcomes = Vec::new();
             let mut stream = self.connection().fetch_many((AssertSqlSafe(whole.as_str()), Some(values.clone())));
@@ -89,11 +93,11 @@ impl Transaction {
             match ended {
                 Err(error) if outcomes.len() < opening && is_busy(&error) => {}
                 Err(error) if outcomes.len() < ahead => {
-                    self.loss = earlier.or(Some(explained(&error)));
+                    self.loss = Some(explained(&error));
                     return Err(error);
                 }
                 ended => {
-                    self.loss = earlier;
+                    self.loss = None;
                     return ended.map(|()| outcomes.split_off(ahead));
                 }
             }

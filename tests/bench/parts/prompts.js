@@ -9,7 +9,7 @@ import { medians } from "../sampling.js";
 
 export const title = "Building the prompt";
 
-const ROUNDS = { repeats: 21, warmUps: 1 };
+const ROUNDS = { repeats: 61, warmUps: 1 };
 const NEWEST = ["--last-messages", "200"];
 /** Holds about 200 of the history's messages. */
 const WINDOW = ["--context-window", "32000"];

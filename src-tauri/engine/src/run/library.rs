@@ -17,8 +17,9 @@ pub struct Library {
     pub recall: Option<Recall>,
     /// How much of a message's attachments is sent whole.
     pub inline_bytes: u64,
-    /// Whether there is text that the model is not sent.
-    is_searched: bool,
+    /// Whether the agent's or the project's files hold any.
+    has_given_text: bool,
+    attached_bytes: u64,
     /// The attachments that the thread's folder may still lack.
     pub to_lay_out: Vec<Attachment>,
     has_attachments: bool,
@@ -36,7 +37,20 @@ fn length(document: &Document) -> u64 {
 }
 
 impl Library {
-    pub async fn open(engine: &Engine, run: &Run, agent: &AgentId, spec: &AgentSpec, model: &Model) -> Result<Self> {
+    /// Decides how much the model is sent whole.
+    pub fn for_model(self, model: &Model) -> Self {
+        // About two fifths of the window.
+        let inline_bytes =
+            model.window().map_or(u64::MAX, |tokens| u64::from(tokens) * 3 / 2).min(limits::INLINE_BYTES);
+        Self { inline_bytes, ..self }
+    }
+
+    /// Whether there is text that the model is not sent.
+    fn is_searched(&self) -> bool {
+        self.has_given_text || self.attached_bytes > self.inline_bytes
+    }
+
+    pub async fn open(engine: &Engine, run: &Run, agent: &AgentId, spec: &AgentSpec) -> Result<Self> {
         let mut reader = engine.store.read().await?;
         let thread = reader.thread(&run.thread_id).await?;
         let mut holders = vec![Holder::Thread(thread.id.clone()), Holder::Agent(agent.clone())];
@@ -63,9 +77,7 @@ impl Library {
             document.reading = Some(engine.read_stored(&document.attachment).await?);
         }
         given.retain(|document| length(document) > 0);
-        // About two fifths of the window.
-        let inline_bytes =
-            model.window().map_or(u64::MAX, |tokens| u64::from(tokens) * 3 / 2).min(limits::INLINE_BYTES);
+
         Ok(Self {
             recall: Some(Recall {
                 store: engine.store.clone(),
@@ -75,8 +87,9 @@ impl Library {
                 agent: agent.clone(),
                 skills: spec.skills.clone(),
             }),
-            inline_bytes,
-            is_searched: !given.is_empty() || attached.iter().map(length).sum::<u64>() > inline_bytes,
+            inline_bytes: 0,
+            has_given_text: !given.is_empty(),
+            attached_bytes: attached.iter().map(length).sum(),
             has_attachments: !attached.is_empty(),
             to_lay_out,
             about_me,
@@ -91,7 +104,7 @@ impl Library {
 
     pub fn tools(&self) -> Vec<&'static str> {
         let needs = [
-            (&FILE_SEARCH, self.is_searched),
+            (&FILE_SEARCH, self.is_searched()),
             (&USE_SKILL, !self.skills.is_empty()),
             (&REMEMBER, self.keeps_notes),
             (&FORGET, self.keeps_notes),
@@ -129,7 +142,7 @@ impl Library {
 
     /// How many passages a model that cannot search is sent with each question.
     pub fn unasked_passages(&self, model: &Model) -> u32 {
-        if self.is_searched && !model.calls_tools() {
+        if self.is_searched() && !model.calls_tools() {
             (self.inline_bytes / 2 / PASSAGE_BYTES).clamp(1, MOST_PASSAGES) as u32
         } else {
             0

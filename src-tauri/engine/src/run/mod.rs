@@ -24,7 +24,7 @@ use bobbin_domain::{
 };
 use bobbin_store::{Durability, Writer};
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, try_join};
 use tokio_util::sync::CancellationToken;
 
 pub use self::journal::{Ending, Journal};
@@ -199,12 +199,13 @@ impl Runner {
     /// Readies all that the agent works with, and returns its model.
     async fn take_up(&mut self) -> Result<Model> {
         self.sieve = self.gather_rules().await?;
-        let opening = async {
-            let model = Model::open(&self.engine, &self.journal.run.model, self.spec.limits.context_window).await?;
-            Ok((Library::open(&self.engine, &self.journal.run, &self.agent, &self.spec, &model).await?, model))
-        };
+        let opening = try_join(
+            Model::open(&self.engine, &self.journal.run.model, self.spec.limits.context_window),
+            Library::open(&self.engine, &self.journal.run, &self.agent, &self.spec),
+        );
         // The keyring can take its time, and Stop must not wait for it.
-        let (library, model) = self.stop.run_until_cancelled(opening).await.unwrap_or_else(|| Err(cancelled()))?;
+        let (model, library) = self.stop.run_until_cancelled(opening).await.unwrap_or_else(|| Err(cancelled()))?;
+        let library = library.for_model(&model);
         (self.toolbox.implied, self.library) = (library.tools(), library);
         self.gather_tools().await?;
         self.toolbox.warm_up();

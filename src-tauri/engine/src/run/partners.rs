@@ -95,7 +95,7 @@ impl Runner {
                 (Ok((author, model)), Some(input)) => {
                     let outer = &self.journal.run;
                     let branch = writer.hidden_branch(&outer.thread_id).await?;
-                    writer.append_message(branch, &mut Message::new(Role::User, input)).await?;
+                    writer.append_message(branch, &Message::new(Role::User, input)).await?;
                     let (group, consulted_by, budget) =
                         (outer.group.clone(), Some(outer.outermost().clone()), Budget::of(&spec.limits));
                     let run = Run {

@@ -181,7 +181,7 @@ impl Recording {
         if is_new {
             self.message.created_at = Timestamp::now();
             self.step.message_id = Some(self.message.id.clone());
-            writer.append_message(journal.run.branch, &mut self.message).await?;
+            writer.append_message(journal.run.branch, &self.message).await?;
             journal.tell(EventKind::MessageStarted { message_id: self.message.id.clone() });
         }
         Ok(is_new)

@@ -101,10 +101,12 @@ impl Runner {
         let tool_tokens: u64 = tools.iter().map(estimate::tool).sum();
         let fixed = passage_tokens + estimate::text(&instructions) + tool_tokens;
         let mut reader = self.engine.store.read().await?;
-        let mut view = self.view_to_build_on(model, reader.context_view(branch).await?);
+        let (length, last_view) = reader.length_and_view(branch).await?;
+        let mut view = self.view_to_build_on(model, last_view);
         view.scale = pressure.scale_from(view.scale);
         let room = Room::new(model, &self.spec, fixed, &budgets, view.scale);
-        let mut selection = select(&mut reader, branch, &room.bounds(view.start, self.library.inline_bytes)).await?;
+        let bounds = room.bounds(view.start, self.library.inline_bytes);
+        let mut selection = select(&mut reader, branch, length, &bounds).await?;
         drop(reader);
 
         if let Some(reason) = room.shortage(&selection)? {

@@ -73,8 +73,7 @@ pub async fn walk_back(
     Ok(())
 }
 
-pub async fn select(reader: &mut Reader, branch: BranchKey, bounds: &Bounds) -> Result<Selection> {
-    let length = reader.length(branch).await?;
+pub async fn select(reader: &mut Reader, branch: BranchKey, length: u32, bounds: &Bounds) -> Result<Selection> {
     let shares = Shares { room: bounds.room, inline_bytes: bounds.inline_bytes };
     let (mut recent, mut tokens, mut is_whole) = (Vec::new(), 0, true);
     walk_back(reader, branch, bounds.floor.min(length.saturating_sub(1))..length, shares, |message| {
