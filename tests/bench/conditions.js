@@ -15,3 +15,24 @@ export function conditions() {
     `WebKitGTK ${webkit} under Xvfb; ${sdk.trim()} on ${python}.`,
   ].join("\n");
 }
+
+/** The function that it returns gives the share of the cores' time that a virtual machine's host has taken since. */
+export function watchHost() {
+  const STEAL = 7;
+  const ticks = () =>
+    readFileSync("/proc/stat", "utf8")
+      .split(/\s+/, STEAL + 2)
+      .slice(1)
+      .map(Number);
+  const before = ticks();
+  return () => {
+    const since = ticks().map((count, index) => count - before[index]);
+    return (
+      since[STEAL] /
+      Math.max(
+        1,
+        since.reduce((sum, count) => sum + count),
+      )
+    );
+  };
+}

@@ -2,7 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { Scope } from "../support/scope.js";
-import { conditions } from "./conditions.js";
+import { conditions, watchHost } from "./conditions.js";
 import * as busy from "./parts/busy.js";
 import * as history from "./parts/history.js";
 import * as memory from "./parts/memory.js";
@@ -42,7 +42,10 @@ for (const name of names) {
   // What the tests' helpers ask of a test: somewhere to leave their endings.
   const part = { after: (ending) => scope.atClose(ending) };
   try {
-    show(`### ${PARTS[name].title}\n\n${table(await PARTS[name].measure(part))}`);
+    const stolenSince = watchHost();
+    const rows = table(await PARTS[name].measure(part));
+    const stolen = Math.round(100 * stolenSince());
+    show(`### ${PARTS[name].title}\n\n${rows}${stolen > 1 ? `\n\nThe host took ${stolen}% of the cores' time.` : ""}`);
   } finally {
     await scope.close();
   }

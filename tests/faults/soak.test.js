@@ -8,11 +8,11 @@ import { until } from "../support/wait.js";
 import { Key, readyWindow } from "../support/window.js";
 import { assertNothingIsStuck } from "./support/aftermath.js";
 import { assertSound } from "./support/integrity.js";
-import { SOAK_SECONDS, times } from "./support/plan.js";
+import { IS_LONG, SOAK_SECONDS, times } from "./support/plan.js";
 
 const TURNS_PER_THREAD = 3;
-/** How far the last quarter may lie above the second. In the first, caches fill. */
-const ALLOWED = { megabytes: 30, files: 8, threads: 12 };
+/** How far the last quarter may lie above the second. In the first, caches fill; in a short run, all along. */
+const ALLOWED = { megabytes: IS_LONG ? 6 : 30, files: 8, threads: 12 };
 
 const ANSWER = `## Findings
 

@@ -133,6 +133,14 @@ test("a server that is dead or missing fails alone, and says why", async (t) => 
   assert.deepEqual([more, dead.includes("planted-secret")], [[], false]);
 });
 
+test("a server's secret is forgotten by its name in any letter case, and the others stay", async (t) => {
+  const { computer } = await serving(t, SCRIPTED);
+  await computer.bobbin("mcp", "edit", "srv", "--env-from", "OLD_TOKEN", "--env-from", "NEW_TOKEN");
+  await computer.bobbin("mcp", "edit", "srv", "--no-secret", "old_token");
+  const shown = await computer.bobbin("mcp", "show", "srv");
+  assert.match(shown, /NEW_TOKEN/);
+  assert.doesNotMatch(shown, /OLD_TOKEN/);
+});
 test("a login shell that hangs is given up, and the missing program is named", async (t) => {
   const { computer } = await serving(t, ["no-such-program"]);
   const seconds = uniqueSeconds();

@@ -120,6 +120,7 @@ test("a server's question is a form, which outlasts a reload and checks its valu
   await window.send("Ask me");
   await window.sees("Who are you?");
   await window.reload();
+  await window.find("[data-thread] svg", "Waiting for you");
   await window.click("Answer");
   await window.sees("name needs a value.");
   await window.type("name", "Ada", Key.ENTER);

@@ -12,7 +12,7 @@ use crate::format::{RunRecord, ThreadRecord, check_id};
 use crate::setup::Revision;
 use crate::{Report, Transfer};
 
-const GATHERED_BYTES: usize = 2 << 20;
+const GATHERED_BYTES: usize = 4 << 20;
 const LINE_MESSAGES: usize = 500;
 const TRANSACTION: Duration = Duration::from_millis(20);
 
@@ -174,10 +174,16 @@ impl<'a> Intake<'a> {
         let Some(ending) = self.current.take() else { return Ok(()) };
         let has_grown = ending.has_grown();
         let Current {
-            record: ThreadRecord { thread, current, .. }, before, messages, has_gained_files, problem, ..
+            record: ThreadRecord { thread, current, .. },
+            before,
+            messages,
+            has_gained_files,
+            is_partial,
+            problem,
         } = ending;
-        if has_grown {
-            writer.mark_partial(&thread.id, is_cut || problem.is_some()).await?;
+        let is_short = is_cut || problem.is_some();
+        if has_grown && (is_partial || is_short) {
+            writer.mark_partial(&thread.id, is_short).await?;
         }
         // The same date means that an import of this very thread was cut short.
         let is_newer = before.as_ref().is_none_or(|before| before.updated_at <= thread.updated_at);

@@ -73,14 +73,18 @@ impl Writer {
     }
 
     async fn branch_for(&mut self, thread: &ThreadId, stem: &Stem) -> Result<BranchKey> {
-        let (from, depth) = match &stem.after {
-            None => (self.thread(thread).await?.branch, 0),
+        let (from, depth, goes_on) = match &stem.after {
+            None => {
+                let from = self.thread(thread).await?.branch;
+                (from, 0, self.length(from).await? == 0)
+            }
             Some(after) => match self.place(after).await? {
-                place if place.thread == *thread => (place.segment, place.depth + 1),
+                place if place.thread == *thread => {
+                    (place.segment, place.depth + 1, !place.is_followed && stem.branch.is_none())
+                }
                 _ => return Err(Error::invalid(format!("Its message {after} stands in another thread."))),
             },
         };
-        let goes_on = self.length(from).await? == depth && (depth == 0 || stem.branch.is_none());
         if goes_on { Ok(from) } else { self.fork(from, depth).await }
     }
 }

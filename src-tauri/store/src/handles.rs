@@ -5,12 +5,13 @@ use std::ops::{Deref, DerefMut};
 use bobbin_domain::Result;
 use futures_util::future::BoxFuture;
 use futures_util::stream::{self, BoxStream};
-use futures_util::{FutureExt, StreamExt, TryFutureExt};
+use futures_util::{FutureExt, StreamExt, TryFutureExt, TryStreamExt};
 use sqlx::pool::PoolConnection;
 use sqlx::sqlite::{SqliteRow, SqliteStatement, SqliteTypeInfo};
 use sqlx::{Execute, Executor, SqlStr, Sqlite};
 
 use crate::deferred::Value;
+use crate::eager::eagerly;
 use crate::transaction::{Outcome, Transaction};
 
 /// One consistent view. Keep it no longer than a page takes: it holds back checkpoints and erasing.
@@ -92,12 +93,11 @@ impl<'c> Executor<'c> for &'c mut Held {
     where
         'c: 'e,
     {
-        match self {
-            Held::Reading(connection) => connection.fetch_many(query),
-            Held::Writing(transaction) => {
-                outcomes(transaction, query, false).map_ok(|all| stream::iter(all).map(Ok)).try_flatten_stream().boxed()
-            }
-        }
+        let all = match self {
+            Held::Reading(connection) => eagerly(connection.fetch_many(query).try_collect()).boxed(),
+            Held::Writing(transaction) => outcomes(transaction, query, false).boxed(),
+        };
+        all.map_ok(|all: Vec<_>| stream::iter(all).map(Ok)).try_flatten_stream().boxed()
     }
 
     fn fetch_optional<'e, 'q: 'e, E: 'q + Execute<'q, Sqlite>>(
@@ -108,7 +108,7 @@ impl<'c> Executor<'c> for &'c mut Held {
         'c: 'e,
     {
         match self {
-            Held::Reading(connection) => connection.fetch_optional(query),
+            Held::Reading(connection) => eagerly(connection.fetch_optional(query)).boxed(),
             Held::Writing(transaction) => {
                 outcomes(transaction, query, true).map_ok(|all| all.into_iter().find_map(Outcome::right)).boxed()
             }

@@ -10,6 +10,7 @@ mod connection;
 mod connectors;
 mod deferred;
 mod documents;
+mod eager;
 mod erase;
 mod events;
 mod files;

@@ -29,6 +29,8 @@ pub struct Place {
     /// The branch that has it as its own.
     pub segment: BranchKey,
     pub depth: u32,
+    /// Whether its segment goes on after it.
+    pub is_followed: bool,
     /// Whether it is of a consultation.
     pub is_hidden: bool,
 }
@@ -100,16 +102,19 @@ impl Reader {
 
     pub async fn place(&mut self, id: &MessageId) -> Result<Place> {
         sqlx::query_as(
-            "SELECT thread_id, branch, depth, shown < 0 FROM messages JOIN branches ON branches.key = branch WHERE id = ?",
+            "SELECT thread_id, branch, depth, depth + 1 < end_depth, shown < 0
+             FROM messages JOIN branches ON branches.key = branch WHERE id = ?",
         )
         .bind(id.as_str())
         .fetch_optional(self.db())
         .await
         .stored()?
-        .map(|(thread, segment, depth, is_hidden): (String, _, _, _)| Place {
+        .map(|(thread, segment, depth, is_followed, is_hidden): (String, _, _, _, _)| Place {
             thread: thread.into(),
             segment: BranchKey(segment),
-            depth, is_hidden,
+            depth,
+            is_followed,
+            is_hidden,
         })
         .ok_or_else(|| not_found("message", id))
     }

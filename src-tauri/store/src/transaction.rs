@@ -10,6 +10,7 @@ use crate::Durability;
 use crate::columns::{Stored, explained};
 use crate::connection::is_busy;
 use crate::deferred::{Deferred, Value};
+use crate::eager::eagerly;
 
 pub type Turn = OwnedMappedMutexGuard<Option<SqliteConnection>, SqliteConnection>;
 /// A row, or the end of a statement.
@@ -21,6 +22,8 @@ pub struct Transaction {
     connection: Option<Turn>,
     /// The statements that begin it, until they have been sent.
     beginning: Option<&'static str>,
+    /// The starts and ends of parts that have yet to be sent. They come before all that is deferred.
+    marks: String,
     deferred: Deferred,
     /// Why a deferred write is missing. Whoever got that error may have taken it for their own query's, and gone on.
     loss: Option<Error>,
@@ -33,7 +36,13 @@ impl Transaction {
             Durability::Process => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE;",
             Durability::Disk => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE;",
         };
-        Self { connection: Some(connection), beginning: Some(beginning), deferred: Deferred::default(), loss: None }
+        Self {
+            connection: Some(connection),
+            beginning: Some(beginning),
+            marks: String::new(),
+            deferred: Deferred::default(),
+            loss: None,
+        }
     }
 
     pub fn connection(&mut self) -> &mut SqliteConnection {
@@ -72,7 +81,8 @@ impl Transaction {
             return Err(sqlx::Error::Protocol(loss.message.clone()));
         }
         let beginning = self.beginning.take().unwrap_or_default();
-        let script = std::mem::take(&mut self.deferred).into_script(&mut values).map_err(sqlx::Error::Encode)?;
+        let writes = std::mem::take(&mut self.deferred).into_script(&mut values).map_err(sqlx::Error::Encode)?;
+        let script = std::mem::take(&mut self.marks) + &writes;
         let [opening, waiting] = [beginning, &script].map(|script| script.matches(';').count());
         let (ahead, whole) = (opening + waiting, [beginning, &script, sql].concat());
         // For the case that this future is dropped.
@@ -88,7 +98,7 @@ impl Transaction {
                 }
                 Ok(())
             };
-            let ended = reading.await;
+            let ended = eagerly(reading).await;
             drop(stream);
             match ended {
                 Err(error) if outcomes.len() < opening && is_busy(&error) => {}
@@ -106,13 +116,13 @@ impl Transaction {
 
     /// Marks a point that [`Self::end_part`] can go back to.
     pub async fn begin_part(&mut self) -> Result<()> {
-        self.execute("SAVEPOINT part").await
+        self.mark("SAVEPOINT part;").await
     }
 
     /// Keeps what was done since, or takes it back if that failed.
     pub async fn end_part<T>(&mut self, done: Result<T>) -> Result<Result<T>> {
         let error = match done {
-            Ok(done) => match self.execute("RELEASE part").await {
+            Ok(done) => match self.mark("RELEASE part;").await {
                 Ok(()) => return Ok(Ok(done)),
                 Err(error) => error,
             },
@@ -124,6 +134,15 @@ impl Transaction {
             // A full disk has ended the whole transaction.
             Err(_) => Err(self.loss.insert(error).clone()),
         }
+    }
+
+    /// A deferred write has to fail in the part that made it, so it cannot wait past a mark.
+    async fn mark(&mut self, mark: &str) -> Result<()> {
+        if !self.deferred.is_empty() || self.loss.is_some() || self.marks.contains(mark) {
+            return self.execute(mark).await;
+        }
+        self.marks += mark;
+        Ok(())
     }
 
     pub async fn commit(&mut self) -> Result<()> {

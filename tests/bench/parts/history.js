@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Computer, ready } from "../../support/computer.js";
 import { conversation } from "../../support/exports.js";
@@ -96,19 +97,38 @@ async function timed(computer, ...args) {
 }
 
 async function importing(computer, file, size) {
-  const done = await timed(computer, "thread", "import", file, "--json");
-  assert.equal(JSON.parse(done.stdout).messages, size);
+  const { stdout, ...done } = await timed(computer, "thread", "import", file, "--json");
+  assert.equal(JSON.parse(stdout).messages, size);
   return done;
 }
 
+/** The home is left with the history in it. */
 async function transfers(computer, file, size) {
-  const done = { "Import from ChatGPT": await importing(computer, file, size) };
-  const out = join(computer.userHome, "export");
-  for (const [format, name] of Object.entries({ md: "Markdown", html: "HTML", bobbin: "an archive" }))
-    done[`Export as ${name}`] = await timed(computer, "thread", "export", "--all", "--format", format, "--out", out);
+  const [out, fresh] = ["export", "fresh"].map((name) => join(computer.userHome, name));
   const other = new Computer(computer.scope);
-  done["Import an archive"] = await importing(other, out, size);
-  rmSync(other.home, { recursive: true });
+  const empty = ({ home }) => rmSync(home, { recursive: true, force: true });
+  const exporting = (format) => async () => {
+    const { ms, memory } = await timed(computer, "thread", "export", "--all", "--format", format, "--out", out);
+    return { ms, memory };
+  };
+  cpSync(computer.home, fresh, { recursive: true });
+  const works = {
+    "Import from ChatGPT": () => {
+      empty(computer);
+      cpSync(fresh, computer.home, { recursive: true });
+      return importing(computer, file, size);
+    },
+    "Export as Markdown": exporting("md"),
+    "Export as HTML": exporting("html"),
+    "Export as an archive": exporting("bobbin"),
+    "Import an archive": () => importing(other, out, size).finally(() => empty(other)),
+  };
+  const done = {};
+  for (const [name, work] of Object.entries(works)) {
+    // Or it would wait for the disk to take what the one before has written.
+    const rested = () => (execFileSync("sync"), work());
+    [done[name]] = await medians({ repeats: size < SIZES.at(-1) ? 3 : 1 }, [rested]);
+  }
   return done;
 }
 
