@@ -18,7 +18,7 @@ function medianOf(samples) {
 /** A round is disturbed if the host of a virtual machine took more than this share of the cores' time. */
 const DISTURBED = 0.03;
 /** For rounds that make up for disturbed ones, in the whole run. */
-let spareMs = 10 * 60_000;
+let spareMs = 6 * 60_000;
 
 /**
  * Repeats each measurement, and returns their medians in the same order. They take turns, so that a slow moment of the
