@@ -1,5 +1,6 @@
 // Bobbin's window and the bare one, opened the same way and never at once: they would share memory and the cores.
 
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PROGRAMS, ready } from "../support/computer.js";
@@ -30,8 +31,15 @@ function graphicsOf(window) {
   return Object.fromEntries(chosen.map((variable) => variable.split("=")));
 }
 
+/** The linker leaves a program cached in large blocks, which are then mapped, and counted as its memory, whole. */
+function uncache(program) {
+  execFileSync("sync", [program]);
+  execFileSync("dd", [`if=${program}`, "iflag=nocache", "count=0", "status=none"]);
+}
+
 /** A computer with an agent. `inBobbin` and `inBare` each open a window, hand it to `work`, and end it. */
 export async function desktop(part) {
+  for (const program of ["bobbin-desktop", "examples/bare-window"]) uncache(join(PROGRAMS, program));
   const { computer, model } = await ready(part);
   await computer.bobbin("settings", "--model-titles", "false");
 

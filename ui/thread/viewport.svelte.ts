@@ -1,7 +1,7 @@
 import { tick } from "svelte";
 import { painted } from "../kit/pace.svelte";
 import { stir } from "./lull";
-import type { OpenThread } from "./open.svelte";
+import type { OpenThread, Target } from "./open.svelte";
 import type { Direction } from "./reserve";
 
 /** In heights of the view: how far ahead messages are loaded, and how far behind they are let go. */
@@ -29,6 +29,7 @@ export class Viewport {
   #anchor?: { row: HTMLElement; top: number };
   #scrollTop = 0;
   #sliding = false;
+  #shownTarget?: Target;
 
   constructor(thread: OpenThread, scroller: HTMLElement, content: HTMLElement) {
     this.#thread = thread;
@@ -71,7 +72,7 @@ export class Viewport {
   show(what: Range | Element): void {
     const scroller = this.#scroller;
     const [{ top, bottom }, view] = [what.getBoundingClientRect(), scroller.getBoundingClientRect()];
-    [this.#following, this.#anchor] = [false, undefined];
+    [this.#following, this.#anchor, this.#shownTarget] = [false, undefined, this.#thread.target];
     if (top < view.top + 48 || bottom > view.bottom - 48) scroller.scrollTop += top - view.top - view.height / 3;
     this.#scrollTop = scroller.scrollTop;
     this.settle();
@@ -86,7 +87,8 @@ export class Viewport {
     const moved = scroller.scrollTop - before;
     const isAtEnd = (top: number) => this.#thread.hasEnd && bottom - top < NEAR_BOTTOM;
     if (Math.abs(moved) > 1) stir();
-    if (moved < -1) this.#following = false;
+    // The bottom of what is loaded moves on with each load, so following it would run through the whole thread.
+    if (moved < -1 || !this.#thread.hasEnd) this.#following = false;
     else if (moved > 1 && isAtEnd(scroller.scrollTop) && !this.#selection()) this.#following = true;
 
     const shift = this.#anchor?.row.isConnected ? this.#anchor.row.offsetTop - this.#anchor.top : 0;
@@ -127,7 +129,7 @@ export class Viewport {
         row.offsetTop < scrollTop + (KEEP_BEHIND + 1) * view) ||
       selection?.intersectsNode(row) ||
       // A match that has yet to be shown.
-      (this.#following && !thread.hasEnd && Number(row.dataset.depth) === thread.target?.depth);
+      (thread.target !== this.#shownTarget && Number(row.dataset.depth) === thread.target?.depth);
     const [first, last] = [rows.findIndex(isNeeded), rows.findLastIndex(isNeeded)];
     if (!direction && (first < 0 || rows.length - (last - first + 1) < SPARE_MESSAGES)) return;
     const depthOf = (index: number) => Number(rows[index]?.dataset.depth);

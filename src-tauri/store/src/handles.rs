@@ -5,13 +5,13 @@ use std::ops::{Deref, DerefMut};
 use bobbin_domain::Result;
 use futures_util::future::BoxFuture;
 use futures_util::stream::{self, BoxStream};
-use futures_util::{FutureExt, StreamExt, TryFutureExt, TryStreamExt};
+use futures_util::{FutureExt, StreamExt, TryFutureExt};
 use sqlx::pool::PoolConnection;
 use sqlx::sqlite::{SqliteRow, SqliteStatement, SqliteTypeInfo};
 use sqlx::{Execute, Executor, SqlStr, Sqlite};
 
 use crate::deferred::Value;
-use crate::eager::eagerly;
+use crate::eager::{eager, eagerly};
 use crate::transaction::{Outcome, Transaction};
 
 /// One consistent view. Keep it no longer than a page takes: it holds back checkpoints and erasing.
@@ -93,11 +93,12 @@ impl<'c> Executor<'c> for &'c mut Held {
     where
         'c: 'e,
     {
-        let all = match self {
-            Held::Reading(connection) => eagerly(connection.fetch_many(query).try_collect()).boxed(),
-            Held::Writing(transaction) => outcomes(transaction, query, false).boxed(),
-        };
-        all.map_ok(|all: Vec<_>| stream::iter(all).map(Ok)).try_flatten_stream().boxed()
+        match self {
+            Held::Reading(connection) => eager(connection.fetch_many(query)).boxed(),
+            Held::Writing(transaction) => {
+                outcomes(transaction, query, false).map_ok(|all| stream::iter(all).map(Ok)).try_flatten_stream().boxed()
+            }
+        }
     }
 
     fn fetch_optional<'e, 'q: 'e, E: 'q + Execute<'q, Sqlite>>(
