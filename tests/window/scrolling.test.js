@@ -74,6 +74,12 @@ test("selected messages stay while the reader scrolls far from them", async (t) 
   assert.equal(await window.script(() => String(getSelection())), "matter");
 });
 
+/** On the screen, after any scrolling. `scrollTop` itself changes if the question above loads late. */
+function placeOfAnswer(scrollTop) {
+  if (scrollTop) document.querySelector("[aria-label=Messages]").scrollTop = scrollTop;
+  return document.querySelector(".markdown p").getBoundingClientRect().top;
+}
+
 test("an answer is followed only from the bottom, and position and selection hold through its end", async (t) => {
   const { model, window } = await readyWindow(t);
   const [second, third, last] = [gate(), gate(), gate()];
@@ -82,11 +88,11 @@ test("an answer is followed only from the bottom, and position and selection hol
   await window.sees("Paragraph 59");
   await eventually(async () => assert.ok((await window.script(position)).below < 2));
 
-  await window.script(() => (document.querySelector("[aria-label=Messages]").scrollTop = 300));
+  const place = await window.script(placeOfAnswer, 300);
   await window.find("button", "Go to the end");
   second.open();
   await window.sees("Paragraph 89");
-  assert.equal((await window.script(position)).top, 300);
+  assert.ok(Math.abs((await window.script(placeOfAnswer)) - place) <= 1);
 
   await window.click("Go to the end");
   await eventually(async () => assert.ok((await window.script(position)).below < 2));
@@ -110,12 +116,12 @@ test("a reader who has scrolled up, and selected nothing, stays there when the a
   await window.send("Write a lot");
   await window.sees("Paragraph 59");
   await eventually(async () => assert.ok((await window.script(position)).below < 2));
-  await window.script(() => (document.querySelector("[aria-label=Messages]").scrollTop = 300));
+  const place = await window.script(placeOfAnswer, 300);
   await window.find("button", "Go to the end");
   ending.open();
   await window.sees("Paragraph 69", "[data-status=completed]");
   await until(async () => !(await window.has("Stop")));
-  assert.equal((await window.script(position)).top, 300);
+  assert.ok(Math.abs((await window.script(placeOfAnswer)) - place) <= 1);
 });
 
 test("20,000 deltas without a pause leave the window able to type and to stop", async (t) => {
