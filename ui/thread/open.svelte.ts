@@ -132,8 +132,8 @@ export class OpenThread {
 
   #showNewest(snapshot: Snapshot): void {
     const { messages } = snapshot.newest;
-    this.#restock(snapshot).add(messages);
-    this.messages = helping(messages, messages.length);
+    this.#restock(snapshot);
+    this.messages = helping(messages, messages.length, 2);
   }
 
   /** For an undo or a deletion, which change earlier messages. */
@@ -164,9 +164,9 @@ export class OpenThread {
   }
 
   /** Whatever changed the thread may have changed the messages that were read ahead. */
-  #restock(snapshot: Snapshot): Reserve {
+  #restock(snapshot: Snapshot): void {
     this.snapshot = snapshot;
-    return (this.#reserve = new Reserve(snapshot.length, (from, to) => this.#page(from, to)));
+    this.#reserve = new Reserve(snapshot.length, (from, to) => this.#page(from, to));
   }
 
   async #page(from: number, to: number): Promise<ShownMessage[]> {

@@ -21,10 +21,6 @@ export class Reserve {
     this.#page = page;
   }
 
-  add(messages: ShownMessage[]): void {
-    for (const message of messages) this.#byDepth.set(message.depth, message);
-  }
-
   /** One frame's helping from `depth` on in that direction, oldest first. */
   async take(depth: number, direction: Direction): Promise<ShownMessage[]> {
     if (!this.#byDepth.has(depth)) await this.#readingAhead;
@@ -55,6 +51,6 @@ export class Reserve {
     const from = direction < 0 ? Math.max(0, depth + 1 - this.#stride) : depth;
     const page = await this.#page(from, direction < 0 ? depth + 1 : depth + this.#stride);
     for (const held of this.#byDepth.keys()) if (Math.abs(held - depth) > LONGEST_READ) this.#byDepth.delete(held);
-    this.add(page);
+    for (const message of page) this.#byDepth.set(message.depth, message);
   }
 }
