@@ -22,7 +22,7 @@ const { values, positionals } = parseArgs({ strict: false });
 const { write, ...unknown } = values;
 const names = positionals.length > 0 ? positionals : Object.keys(PARTS);
 const isKnown = Object.keys(unknown).length === 0 && names.every((name) => Object.hasOwn(PARTS, name));
-// The document's figures all come from one run.
+// The results are rewritten as a whole.
 if (!isKnown || (write && positionals.length > 0)) {
   console.error(`Usage: scripts/bench [--write | PART...]\nThe parts: ${Object.keys(PARTS).join(" ")}`);
   process.exit(2);
